@@ -1,0 +1,30 @@
+//! The wall clock, which sets deadlines and never moves the game.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+/// Seconds since 1970, in UTC.
+pub type UnixTime = i64;
+
+/// The system's time, plus an offset that only the local table changes. Clones share the offset.
+#[derive(Clone, Debug, Default)]
+pub struct Clock {
+    ahead: Arc<AtomicI64>,
+}
+
+impl Clock {
+    pub fn now(&self) -> UnixTime {
+        jiff::Timestamp::now().as_second() + self.ahead.load(Ordering::SeqCst)
+    }
+
+    pub fn advance(&self, seconds: i64) {
+        self.ahead.fetch_add(seconds, Ordering::SeqCst);
+    }
+}
+
+/// Seconds in a typed length of time, such as `24h`, `2d` or `1 week 2 days`.
+pub fn parse_duration(typed: &str) -> Option<i64> {
+    let span: jiff::Span = typed.trim().to_lowercase().parse().ok()?;
+    let length = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
+    Some(length.as_secs()).filter(|seconds| *seconds > 0)
+}
