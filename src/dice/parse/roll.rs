@@ -1,0 +1,121 @@
+//! One roll: repeats, the expression, a test and a label.
+
+use winnow::ascii::{alpha1, digit1, space0, space1};
+use winnow::combinator::{preceded, terminated};
+use winnow::token::one_of;
+
+use super::{Parsed, Purpose, Reader, token};
+use crate::dice::error::{Problem, Quoted};
+use crate::dice::expr::{Comparison, Dice, Expr, Keep, Roll, Test};
+use crate::dice::limits::MAX_REPEATS;
+use crate::dice::scope::sheet_name;
+
+impl Reader<'_> {
+    /// One roll, or the several that a macro stands for.
+    pub fn rolls(&mut self) -> Parsed<Vec<Roll>> {
+        let repeats = self.repeats()?;
+        self.skip_spaces();
+        let start = self.rest;
+        if self.sees((one_of(['+', '-']), space0, 'd', digit1)) {
+            let hint =
+                "For advantage type `2d20kh1`, for disadvantage `2d20kl1`, or give the count: `-1d20`.";
+            return self.refuse(start, Problem::Ambiguous(hint));
+        }
+        let mut rolls = match self.whole_macro()? {
+            Some(rolls) => rolls,
+            None => vec![self.chance_or_sum()?],
+        };
+        self.advantage(&mut rolls)?;
+        let place = self.rest;
+        if let Some(test) = self.test()? {
+            match &mut rolls[..] {
+                [roll] if roll.test.is_none() => roll.test = Some(test),
+                _ if token::starts(start, token::chance) => return self.refuse(place, Problem::BadChance),
+                _ => return self.refuse(start, Problem::MacroNotPlain(Quoted::new(self.text.typed(start)))),
+            }
+            self.advantage(&mut rolls)?;
+        }
+        let rolled = self.purpose == Purpose::Amount || rolls.iter().any(|roll| roll.expr.has_dice());
+        if !rolled && start.starts_with('+') {
+            return self.refuse(start, Problem::OnlyBonus);
+        }
+        if let Some(label) = self.label(rolled)? {
+            rolls[0].label = Some(label);
+        }
+        for roll in &mut rolls {
+            roll.repeats = roll.repeats.saturating_mul(repeats);
+        }
+        Ok(rolls)
+    }
+
+    /// The 6 of `6#3d6` or `6 3d6`.
+    fn repeats(&mut self) -> Parsed<u32> {
+        let start = self.rest;
+        if self.sees((digit1, 'x', space0, token::dice)) {
+            let hint = "Type `6#3d6` for six rolls, or `6*3d6` to multiply.";
+            return self.refuse(start, Problem::Ambiguous(hint));
+        }
+        let Some(digits) = self.eat(digit1) else { return Ok(1) };
+        let spaced = self.eat(space1).is_some();
+        let repeated = if self.eat(('#', space0)).is_some() {
+            !spaced || self.purpose == Purpose::Line || self.sees(token::dice) || self.sees_macro()
+        } else {
+            let counted_dice = self.sees(digit1) && self.sees(token::dice);
+            spaced && (counted_dice || self.sees(token::chance) || self.sees('{') || self.sees_macro())
+        };
+        if !repeated {
+            self.rest = start;
+            return Ok(1);
+        }
+        let repeats = self.number(digits)?;
+        self.limit(start, "repeats", repeats as u64, MAX_REPEATS.into())?;
+        if repeats == 0 { self.refuse(start, Problem::NoDice) } else { Ok(repeats as u32) }
+    }
+
+    fn chance_or_sum(&mut self) -> Parsed<Roll> {
+        let Some((chance, sides)) = self.eat(token::chance) else {
+            return Ok(Roll { repeats: 1, expr: self.sum()?, test: None, label: None });
+        };
+        let (target, sides) = (self.number(chance)?, self.sides(self.number(sides)?, sides)?);
+        if target > sides.into() || self.sees((space0, one_of(['+', '-', '*', '/']))) {
+            return self.refuse(chance, Problem::BadChance);
+        }
+        self.count_term()?;
+        self.count_term()?;
+        let test = Some(Test { comparison: Comparison::AtMost, target });
+        Ok(Roll { repeats: 1, expr: Expr::Dice(Box::new(Dice::plain(1, sides))), test, label: None })
+    }
+
+    fn test(&mut self) -> Parsed<Option<Test>> {
+        let Some(comparison) = self.eat(preceded(space0, token::comparison)) else { return Ok(None) };
+        self.skip_spaces();
+        let start = self.rest;
+        let first_word = self.eat(terminated(alpha1, token::word_end));
+        self.rest = start;
+        if let Some(ability) = first_word.and_then(sheet_name).filter(|&name| name != "level") {
+            return self.refuse(start, Problem::ModifierAsTarget(ability));
+        }
+        let target = self.sum()?;
+        Ok(Some(Test { comparison, target: self.fixed(&target, start)? }))
+    }
+
+    /// `adv` or `dis` after a roll doubles its one d20.
+    fn advantage(&mut self, rolls: &mut [Roll]) -> Parsed<()> {
+        let place = self.rest;
+        let Some(keep) = self.eat(preceded(space0, token::advantage)) else { return Ok(()) };
+        let doubled: usize = rolls.iter_mut().map(|roll| double_d20s(&mut roll.expr, keep)).sum();
+        if doubled == 1 { Ok(()) } else { self.refuse(place, Problem::Advantage) }
+    }
+}
+
+fn double_d20s(expr: &mut Expr, keep: Keep) -> usize {
+    match expr {
+        Expr::Dice(dice) if **dice == Dice::plain(1, 20) => {
+            (dice.count, dice.keep) = (2, Some(keep));
+            1
+        }
+        Expr::Noted(inner, _) => double_d20s(inner, keep),
+        Expr::Binary(left, _, right) => double_d20s(left, keep) + double_d20s(right, keep),
+        _ => 0,
+    }
+}
