@@ -89,7 +89,10 @@ pub enum Problem {
     ZeroDivisor,
     #[error("{0} is too large a number: the most allowed is {most}.", most = grouped(MAX_NUMBER))]
     HugeNumber(Quoted),
-    #[error("That could reach {}, and the most allowed is ±{}. Use smaller numbers.", grouped(*.0), grouped(MAX_NUMBER))]
+    #[error(
+        "That could reach {}, and the most allowed is ±{}. Use smaller numbers.",
+        grouped(*.0), grouped(MAX_NUMBER)
+    )]
     Overflow(i128),
     #[error("Too many {what}: {}, and the most allowed is {}.", grouped(*.actual), grouped(*.allowed))]
     TooMany { what: &'static str, actual: u64, allowed: u64 },
@@ -110,11 +113,13 @@ pub enum Problem {
     )]
     BadKeep { asked: i64, pool: usize },
     #[error(
-        "A list needs two or more rolls and a choice among them, as in `{{1d8,1d4}}kh1`. For single dice, type `4d6kh3`."
+        "A list needs two or more rolls and a choice among them, as in `{{1d8,1d4}}kh1`. For single dice, \
+         type `4d6kh3`."
     )]
     BadGroup,
     #[error(
-        "Use each modifier once, in this order: reroll, explode or `mi`/`ma`, keep or drop, count. For example `4d6ro<3kh3`."
+        "Use each modifier once, in this order: reroll, explode or `mi`/`ma`, keep or drop, count. For \
+         example `4d6ro<3kh3`."
     )]
     ModifierOrder,
     #[error("Fudge dice can only be kept or dropped, as in `5dFkh4`.")]
@@ -125,7 +130,7 @@ pub enum Problem {
     BadClamp,
     #[error("This modifier needs a number, as in `4d6ro1`, `4d6d1` or `6d10t7`.")]
     MissingNumber,
-    #[error("Dice bots disagree on what this means. {0}")]
+    #[error("This can be read in more than one way. {0}")]
     Ambiguous(&'static str),
     #[error(
         "I can't read this as part of the roll. Dice take `kh`, `kl`, `dh`, `dl`, `ro`, `rr`, `!`, `!!`, \
@@ -139,17 +144,20 @@ pub enum Problem {
     MissingOperator,
     #[error(
         "This looks like part of the roll, but it would only be a label. Put the whole roll first, as in \
-         `1d20+5 attack`, or words in brackets, as in `2d6[fire]+1d4[cold]`. To keep it as a label, put `#` before the label."
+         `1d20+5 attack`, or words in brackets, as in `2d6[fire]+1d4[cold]`. To keep it as a label, put \
+         `#` before the label."
     )]
     NotationInLabel,
     #[error(
-        "Use notation for that: `+`, `-`, `*`, `4d6dl1` (drop lowest), `4d6ro1` (reroll), `1d6!` (explode), `(level)d6`. Or start a label with `#`."
+        "Use notation for that: `+`, `-`, `*`, `4d6dl1` (drop lowest), `4d6ro1` (reroll), `1d6!` \
+         (explode), `max(1,1d6-1)`, `(level)d6`. Or start a label with `#`."
     )]
     NotationInWords,
     #[error("To explode dice, put `!` straight after them: `3d6!`. After a space, it starts a label.")]
     DetachedBang,
     #[error(
-        "`adv` and `dis` go straight after a roll with one plain d20, as in `1d20+5 adv`. Otherwise type `2d20kh1` or `2d20kl1`."
+        "`adv` and `dis` go straight after a roll with one plain d20, as in `1d20+5 adv`. Otherwise type \
+         `2d20kh1` or `2d20kl1`."
     )]
     Advantage,
     #[error("Say which way the test goes, as in `1d20>=14` or `1d20<=14`.")]
@@ -162,15 +170,18 @@ pub enum Problem {
     OnlyBonus,
 
     #[error(
-        "The macro {0} has repeats, a test or several rolls, so it cannot be part of another roll. Roll it on its own."
+        "The macro {0} has repeats, a test or several rolls, so it cannot be part of another roll. Roll it \
+         on its own."
     )]
     MacroNotPlain(Quoted),
     #[error(
-        "The macro {0} uses itself, or macros more than {MAX_MACRO_DEPTH} deep. Save it again with the dice written out."
+        "The macro {0} uses itself, or macros more than {MAX_MACRO_DEPTH} deep. Save it again with the \
+         dice written out."
     )]
     MacroLoop(Quoted),
     #[error(
-        "A macro's name is one word of up to {MAX_MACRO_NAME} letters, digits, `_` and `-` that starts with a letter, such as `sneak-attack`."
+        "A macro's name is one word of up to {MAX_MACRO_NAME} letters, digits, `_` and `-` that starts \
+         with a letter, such as `sneak-attack`."
     )]
     BadMacroName,
     #[error(
@@ -182,10 +193,15 @@ pub enum Problem {
     NotAnAmount,
     #[error("Odds are for one roll at a time. Leave out `;` and what follows it.")]
     SeveralRolls,
-    #[error("Those odds are too costly to work out exactly: at least {} {what}, and the most allowed is {}. Try fewer or smaller dice.", grouped(*.actual), grouped(*.allowed))]
+    #[error(
+        "Those odds are too costly to work out exactly: at least {} {what}, and the most allowed is {}. \
+         Try fewer or smaller dice.",
+        grouped(*.actual), grouped(*.allowed)
+    )]
     TooCostly { what: &'static str, actual: u64, allowed: u64 },
     #[error(
-        "I can't work out odds for keeping dice that explode on a middle face. Explode on the highest or lowest faces."
+        "I can't work out odds for keeping dice that explode on a middle face. Explode on the highest or \
+         lowest faces."
     )]
     MiddleExplosion,
 }

@@ -141,7 +141,8 @@ impl Page {
 
 impl Write for Page {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.room = self.room.checked_sub(text.chars().count()).ok_or(fmt::Error)?;
+        let characters = if text.is_ascii() { text.len() } else { text.chars().count() };
+        self.room = self.room.checked_sub(characters).ok_or(fmt::Error)?;
         self.text.push_str(text);
         Ok(())
     }

@@ -28,6 +28,11 @@ impl<'a> Reader<'a> {
             if operator == Operator::Divide && right.range().is_ok_and(|(low, high)| low <= 0 && high >= 0) {
                 return self.refuse(place, Problem::ZeroDivisor);
             }
+            // In a monster's entry, `1d3/1d3/1d6` is three attacks.
+            if operator == Operator::Divide && token::starts(place, token::dice) {
+                let hint = "Type `1d3; 1d6` for separate rolls, or `1d6/(1d3)` to divide by dice.";
+                return self.refuse(place, Problem::Ambiguous(hint));
+            }
             product = product.join(operator, right);
         }
         Ok(product)

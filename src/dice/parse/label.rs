@@ -15,15 +15,19 @@ impl<'a> Reader<'a> {
     /// The rest of the roll, as typed. Without `#` or `!` before it, `bare` must allow it.
     pub fn label(&mut self, bare: bool) -> Parsed<Option<String>> {
         let start = self.rest;
+        if start.is_empty() {
+            return Ok(None);
+        }
         if self.sees(('#', token::dice)) {
             return self.refuse(start, Problem::NotFixed);
         }
         if self.eat((space1, '!')).is_some() {
-            let explodes = alt((eof, digit1, "!", token::modifier_word.take()));
+            let explodes =
+                alt((eof, digit1, "!", ('p', token::word_end).take(), (space0, token::modifier_word).take()));
             if self.sees(explodes) || self.sees((space0, one_of(|c| OPERATORS.contains(c)), space0, digit1)) {
                 return self.refuse(start, Problem::DetachedBang);
             }
-        } else if self.eat((space0, '#')).is_none() && !start.is_empty() {
+        } else if self.eat((space0, '#')).is_none() {
             self.bare_label(bare)?;
         }
         let label = self.text.typed(self.rest.trim());
@@ -95,7 +99,11 @@ fn opening_problem(label: &str) -> Option<Problem> {
     // Modifiers of other bots, such as `f1` and `b2`, and an `x` with nothing to multiply by.
     let foreign = alt((
         (alt(("km", "cf", "df", "xo", "ra", "b", "f", "p")), token::condition).void(),
-        (alt(("x", "xo", "k", "e", "ro", "rr")), alt((eof.void(), (space1, digit1).void()))).void(),
+        (
+            alt(("xo", "ro", "rr", "mi", "ma", one_of(['x', 'k', 'e', 'd']).take())),
+            alt((eof.void(), (space1, digit1).void())),
+        )
+            .void(),
         (one_of(['x', 'd', 'r', 't']), alt((token::condition.void(), (space1, digit1).void()))).void(),
         ("x", space1).void(),
     ));
@@ -116,11 +124,14 @@ fn opening_problem(label: &str) -> Option<Problem> {
 
 /// What is wrong with a label from the start of one of its words.
 fn word_problem(words: &str) -> Option<Problem> {
-    let verb = alt(("plus", "minus", "times", "divided by", "drop", "keep", "reroll", "best"));
+    let sum = alt(("plus", "minus", "times", "divided by", "minimum", "min", "maximum", "max"));
+    let choice = alt(("dropping", "drop", "keeping", "keep", "rerolling", "reroll", "best", "worst"));
+    let verb = alt((sum, choice));
     let object = alt((digit1, "lowest", "highest", "ones", "level"));
     let spelled_out = alt((
         (verb, space1, opt("the "), object).void(),
         (alt(("exploding", "explode")), alt((eof, " on ", " dice"))).void(),
+        (alt(("highest", "lowest")), alt((eof.void(), (space1, digit1).void()))).void(),
         ("per level", token::word_end).void(),
     ));
     if token::starts(words, alt((token::dice, token::modifier_word, ('x', space0, digit1).void()))) {

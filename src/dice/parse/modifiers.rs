@@ -77,6 +77,10 @@ impl<'a> Reader<'a> {
     }
 
     fn modifier_letters(&mut self) -> Option<Modifier> {
+        // Most dice have none, so don't try every spelling.
+        if !self.sees(one_of((' ', '!', 'a'..='z'))) {
+            return None;
+        }
         if self.sees(space1) {
             return self.eat(preceded((space1, peek(token::modifier_word)), token::modifier));
         }
@@ -86,8 +90,10 @@ impl<'a> Reader<'a> {
     }
 
     fn keep(&mut self, modifier: Modifier, pool: usize, start: &'a str) -> Parsed<Keep> {
+        // The number in `2d20kh 2 orcs` is not the modifier's.
+        let spaced = (space1, digit1, space0, not(one_of(token::is_word_character)));
         let (make, asked): (fn(u32) -> Keep, _) = match modifier {
-            Modifier::Keep(make) if self.sees((space0, digit1)) => {
+            Modifier::Keep(make) if self.sees(digit1) || self.sees(spaced) => {
                 self.skip_spaces();
                 (make, self.plain_number()?)
             }

@@ -27,7 +27,9 @@ impl Reader<'_> {
         };
         self.advantage(&mut rolls)?;
         let place = self.rest;
-        if let Some(test) = self.test()? {
+        if !place.is_empty()
+            && let Some(test) = self.test()?
+        {
             match &mut rolls[..] {
                 [roll] if roll.test.is_none() => roll.test = Some(test),
                 _ if token::starts(start, token::chance) => return self.refuse(place, Problem::BadChance),

@@ -71,7 +71,7 @@ fn fold(c: char) -> char {
 /// The roll inside backticks or `[[ ]]`, or after another bot's command.
 pub fn unwrap(text: &str) -> &str {
     let mut text = text.trim();
-    loop {
+    while !text.starts_with(|c: char| c.is_ascii_digit()) {
         let inner = if let Ok((rest, ())) = token::command.parse_peek(text) {
             rest
         } else if text.starts_with('`') && text.ends_with('`') && !text.trim_matches('`').contains('`') {
@@ -84,4 +84,5 @@ pub fn unwrap(text: &str) -> &str {
         };
         text = inner.trim();
     }
+    text
 }

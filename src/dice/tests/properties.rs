@@ -23,7 +23,7 @@ fn expression(modifiers: &'static [&str], depth: u32) -> impl Strategy<Value = S
     let other = select(&["0", "2", "-3", "100", "dex", "2dF", "1d4"][..]).prop_map(String::from);
     let nested = prop_oneof![2 => dice, 1 => other].prop_recursive(depth, 8, 3, move |inner| {
         prop_oneof![
-            (inner.clone(), select(&["+", "-", "*", "/"][..]), inner.clone())
+            (inner.clone(), select(&["+", "-", "*", " / "][..]), inner.clone())
                 .prop_map(|(a, op, b)| a + op + &b),
             (select(&["", "-"][..]), inner.clone(), select(&["", "[cold]"][..]))
                 .prop_map(|(sign, a, note)| format!("{sign}({a}){note}")),

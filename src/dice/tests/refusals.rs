@@ -28,6 +28,7 @@ fn limits_give_the_actual_and_the_allowed_figure() {
     refuses(&["1d1000000*1d1000000*1d1000000", "999999999999*999999999999"], "could reach");
     refuses(&[&format!("1d6 {}", "a".repeat(1_997))], "2,001, and the most allowed is 2,000.");
     refuses(&[&["1"; 251].join("+")], "251, and the most allowed is 250.");
+    refuses(&[&["d999999"; 200].join("+")], "written out: 2,197, and the most allowed is 2,000.");
     refuses(&[&"(".repeat(500)], "21, and the most allowed is 20.");
     refuses(&["1d1000000rr<1000000"], "the most allowed is 200,000.");
     refuses(&["100#1d6*100000000000000"], "1,700, and the most allowed is 1,400.");
@@ -51,7 +52,17 @@ fn a_freak_run_of_dice_is_an_error_and_not_a_short_total() {
 #[test]
 fn notation_is_never_dropped_as_a_label() {
     refuses(
-        &["1d20 5", "1d6 1d8", "1d20, 1d8", "1d20+5 d8", "2(1d6)", "1 000", "1d6 ½", "1d20 (5)"],
+        &[
+            "1d20 5",
+            "1d6 1d8",
+            "1d20, 1d8",
+            "1d20+5 d8",
+            "2(1d6)",
+            "1 000",
+            "1d6 ½",
+            "1d20 (5)",
+            "2d20kh 2 orcs",
+        ],
         "missing between",
     );
     let in_label = [
@@ -72,16 +83,19 @@ fn notation_is_never_dropped_as_a_label() {
         &["1d20 with advantage", "2d6 adv", "1d20+1d20 adv", "adv 1d20", "1d20 adv dis"],
         "`adv` and `dis`",
     );
-    refuses(&["3d6 !", "3d6 !!", "3d6 !>5", "3d6 ! + 2", "3d6 !kh2"], "straight after");
-    refuses(&["1d6!p", "4d6s", "2d6^2", "1d6²", "6d10t7 f1", "1d6)", "1d6 % x", "1d20 x", "1d20>5>3"], "");
+    refuses(&["1d6-1 (min 1)", "2d20 take highest", "4d6 dropping the lowest"], "Use notation");
+    refuses(&["3d6 !", "3d6 !!", "3d6 !>5", "3d6 ! + 2", "3d6 !kh2", "4d6 ! k3", "1d6 !p"], "straight after");
+    let foreign = ["1d6!p", "4d6s", "2d6^2", "1d6²", "6d10t7 f1", "1d6)", "1d6 % x", "1d20 x", "1d20>5>3"];
+    refuses(&foreign, "can't read this");
     refuses(&["1d20+5 vs 14", "1d20 DC15"], "which way");
     refuses(&["7:6", "2:6+1", "1-2 in 6", "2:6>1"], "Write a chance");
 }
 
 #[test]
-fn spellings_that_bots_disagree_on_are_refused() {
+fn spellings_with_two_meanings_are_refused() {
     refuses(&["4d6r1", "4d6 r2", "4d6ir1"], "`ro1`");
     refuses(&["3d6!>4", "1d6!>=4", "3d6e5", "1d6!=3"], "`e>=5`");
+    refuses(&["1d3/1d3/1d6", "1d8+2/1d8+2"], "separate rolls");
     refuses(&["8d6 d4"], "`dl2`");
     refuses(&["1d20cs>19"], "`t19`");
     refuses(&["+d20", "-d20"], "`2d20kh1`");
