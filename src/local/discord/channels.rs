@@ -1,0 +1,81 @@
+//! Ordinary messages, which need a channel that will take them.
+
+use std::time::{Duration, Instant};
+
+use axum::http::StatusCode;
+
+use super::draft::{Draft, bare, blank};
+use super::fault::{FaultKind, Refusal};
+use super::rest::{Answer, Call};
+use super::trouble::{ChannelState, Presence};
+use super::wire;
+use super::world::World;
+use crate::local::message::Audience;
+use crate::local::place::{Place, Seat};
+
+/// Discord promises only "a few minutes".
+const NONCE_LIFE: Duration = Duration::from_secs(120);
+
+pub(super) fn create_message(world: &mut World, call: Call) -> Answer {
+    let channel = call.id(0);
+    let draft = Draft::read(&call.json, call.uploads)?;
+    let (seat, state) = reach(world, channel)?;
+    if state == ChannelState::Locked {
+        return Err(Refusal::new(StatusCode::FORBIDDEN, 160_005, "Thread is locked"));
+    }
+    if seat.place == Place::Dm && world.closed_dms.contains(&seat.user) {
+        return Err(Refusal::new(StatusCode::FORBIDDEN, 50007, "Cannot send messages to this user"));
+    }
+    let nonce = draft.enforced_nonce().map(|nonce| (channel, nonce));
+    if let Some((index, sent)) = nonce.as_ref().and_then(|nonce| world.nonces.get(nonce))
+        && sent.elapsed() < NONCE_LIFE
+    {
+        return Ok(Some(wire::message(world, &world.history[*index])));
+    }
+    if draft.is_ephemeral() {
+        world.fault(FaultKind::PrivacyIgnored, "a channel message cannot be ephemeral".to_owned());
+    }
+    let message = blank(world, &seat, false);
+    let message = draft.write(world, message)?;
+    if let Some(nonce) = nonce {
+        world.nonces.insert(nonce, (world.history.len() - 1, Instant::now()));
+    }
+    // A new message reopens an archived thread.
+    world.channels.insert(channel, (seat, ChannelState::Open));
+    Ok(Some(wire::message(world, &message)))
+}
+
+pub(super) fn edit_message(world: &mut World, call: Call) -> Answer {
+    let (channel, id) = (call.id(0), call.id(1));
+    let draft = Draft::read(&call.json, call.uploads)?;
+    let (_, state) = reach(world, channel)?;
+    let message = world.message(id).filter(|message| message.channel_id == channel);
+    // An ephemeral message is in no channel's history.
+    let message = message.filter(|message| !matches!(message.audience, Audience::Only(_)));
+    let message = message.cloned().ok_or_else(|| Refusal::unknown(10008, "Message"))?;
+    if state != ChannelState::Open {
+        return Err(Refusal::new(StatusCode::BAD_REQUEST, 50083, "Thread is archived"));
+    }
+    let message = draft.write(world, message)?;
+    Ok(Some(wire::message(world, &message)))
+}
+
+pub(super) fn open_dm(world: &mut World, call: &Call) -> Answer {
+    let user = bare(&call.json["recipient_id"]).parse().ok().and_then(|id| world.users.get(&id));
+    let seat = Seat::new(user.ok_or_else(|| Refusal::unknown(10013, "User"))?, Place::Dm);
+    world.furnish(&seat);
+    Ok(Some(wire::channel(&seat)))
+}
+
+fn reach(world: &World, channel: u64) -> Result<(Seat, ChannelState), Refusal> {
+    let (seat, _) = world.channels.get(&channel).ok_or_else(|| Refusal::unknown(10003, "Channel"))?;
+    match (world.presence(seat), world.channel_state(seat)) {
+        (Presence::Removed, _) => Err(Refusal::new(StatusCode::FORBIDDEN, 50001, "Missing Access")),
+        (Presence::Outage, _) => Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, 0, "Service Unavailable")),
+        (_, ChannelState::Deleted) => Err(Refusal::unknown(10003, "Channel")),
+        (_, ChannelState::Forbidden) => {
+            Err(Refusal::new(StatusCode::FORBIDDEN, 50013, "Missing Permissions"))
+        }
+        (_, state) => Ok((seat.clone(), state)),
+    }
+}

@@ -1,0 +1,180 @@
+//! The body of a request that writes a message: Discord's limits on it, and its effect.
+
+use std::collections::HashSet;
+
+use axum::http::StatusCode;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::fault::{FaultKind, Refusal, limit, limit_text, read, require};
+use super::wire::EPHEMERAL;
+use super::world::World;
+use crate::local::message::{Audience, Button, File, Message};
+use crate::local::place::{Place, Seat};
+
+#[derive(Default, Deserialize)]
+pub(super) struct Draft {
+    content: Option<String>,
+    components: Option<Vec<Row<Button>>>,
+    attachments: Option<Vec<Attachment>>,
+    allowed_mentions: Option<Mentions>,
+    embeds: Option<Vec<Value>>,
+    flags: Option<u64>,
+    nonce: Option<Value>,
+    enforce_nonce: Option<bool>,
+    #[serde(skip)]
+    uploads: Vec<(String, File)>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Row<T> {
+    pub components: Vec<T>,
+}
+
+#[derive(Deserialize)]
+struct Attachment {
+    id: Value,
+    filename: Option<String>,
+    description: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Mentions {
+    parse: Vec<String>,
+    users: Vec<Value>,
+    roles: Vec<Value>,
+}
+
+impl Draft {
+    pub fn read(json: &Value, uploads: Vec<(String, File)>) -> Result<Self, Refusal> {
+        let draft = Self { uploads, ..read::<Option<Self>>(json)?.unwrap_or_default() };
+        limit_text("the content", draft.content.as_deref().unwrap_or_default(), 0..=2000)?;
+        limit_text("the nonce", &draft.nonce.as_ref().map(bare).unwrap_or_default(), 0..=25)?;
+        // What the table cannot show, no test could search for a secret.
+        require(draft.embeds.as_ref().is_none_or(Vec::is_empty), "the local table shows no embeds")?;
+        check_buttons(draft.components.as_deref().unwrap_or_default())?;
+        for (_, file) in &draft.uploads {
+            limit("bytes in a file", file.bytes.len(), 0..=File::MOST_BYTES)?;
+        }
+        for attachment in draft.attachments.iter().flatten() {
+            limit_text("alt text", attachment.description.as_deref().unwrap_or_default(), 0..=1024)?;
+        }
+        if let Some(mentions) = &draft.allowed_mentions {
+            limit("users allowed a mention", mentions.users.len(), 0..=100)?;
+        }
+        Ok(draft)
+    }
+
+    pub fn is_ephemeral(&self) -> bool {
+        self.flags.is_some_and(|flags| flags & EPHEMERAL != 0)
+    }
+
+    pub fn enforced_nonce(&self) -> Option<String> {
+        self.nonce.as_ref().filter(|_| self.enforce_nonce == Some(true)).map(bare)
+    }
+
+    /// Records `message`, new or not, as this draft leaves it.
+    pub fn write(self, world: &mut World, mut message: Message) -> Result<Message, Refusal> {
+        let is_new = world.message(message.id).is_none();
+        let mentions = self.allowed_mentions.as_ref();
+        let restricted = mentions.is_some_and(|m| m.parse.is_empty() && m.roles.is_empty());
+        let unrestricted = !restricted && self.content.is_some();
+        let allowed: Vec<_> = mentions.iter().flat_map(|m| &m.users).map(bare).collect();
+        self.fill(world, &mut message)?;
+        if unrestricted {
+            let start = crate::markdown::clip(&message.content, 40);
+            world.fault(FaultKind::UnrestrictedMentions, format!("`{start}` does not list whom it may ping"));
+        }
+        let name = |id: &str| world.users.get(&id.parse().ok()?).cloned();
+        message.allowed_mentions = allowed.iter().filter_map(|id| name(id)).collect();
+        message.pings.clear();
+        for id in mentioned(&message.content).filter(|id| unrestricted || allowed.iter().any(|a| a == id)) {
+            let user = name(id).filter(|user| is_new && message.audience.includes(user));
+            message.pings.extend(user.filter(|user| !message.pings.contains(user)));
+        }
+        message.edits += u32::from(!is_new && !message.thinking);
+        message.thinking = false;
+        world.record(message.clone());
+        Ok(message)
+    }
+
+    fn fill(self, world: &mut World, message: &mut Message) -> Result<(), Refusal> {
+        if let Some(content) = self.content {
+            content.trim().clone_into(&mut message.content);
+        }
+        if let Some(rows) = self.components {
+            message.buttons = rows.into_iter().flat_map(|row| row.components).collect();
+        }
+        let listed = |id: &str| self.attachments.iter().flatten().find(|listed| bare(&listed.id) == id);
+        if self.attachments.is_some() {
+            message.files.retain(|file| listed(&file.id.to_string()).is_some());
+        }
+        for (index, mut file) in self.uploads {
+            if let Some(listed) = listed(&index) {
+                file.name = listed.filename.clone().unwrap_or(file.name);
+                file.alt.clone_from(&listed.description);
+            }
+            world.take_in(&mut file);
+            message.files.push(file);
+        }
+        limit("files", message.files.len(), 0..=10)?;
+        if message.content.is_empty() && message.buttons.is_empty() && message.files.is_empty() {
+            let refusal = Refusal::new(StatusCode::BAD_REQUEST, 50006, "Cannot send an empty message");
+            return Err(refusal.blame(FaultKind::Invalid));
+        }
+        Ok(())
+    }
+}
+
+/// A message with nothing in it yet. If it is ephemeral, the seat's user is its reader.
+pub(super) fn blank(world: &mut World, seat: &Seat, ephemeral: bool) -> Message {
+    Message {
+        id: world.next_id(),
+        channel_id: seat.channel_id(),
+        place: seat.place.clone(),
+        audience: match seat.place {
+            _ if ephemeral => Audience::Only(seat.user.clone()),
+            Place::Dm => Audience::Dm(seat.user.clone()),
+            _ => Audience::All,
+        },
+        content: String::new(),
+        buttons: Vec::new(),
+        files: Vec::new(),
+        allowed_mentions: Vec::new(),
+        pings: Vec::new(),
+        edits: 0,
+        thinking: false,
+        exposes: None,
+    }
+}
+
+fn check_buttons(rows: &[Row<Button>]) -> Result<(), Refusal> {
+    limit("rows of buttons", rows.len(), 0..=5)?;
+    let mut seen = HashSet::new();
+    for row in rows {
+        limit("buttons in a row", row.components.len(), 1..=5)?;
+        for button in &row.components {
+            limit_text("a button's label", &button.label, 1..=80)?;
+            match (button.style, &button.custom_id, &button.url) {
+                (1..=4, Some(custom_id), None) => {
+                    limit_text("a custom_id", custom_id, 1..=100)?;
+                    require(seen.insert(custom_id), "two buttons share a custom_id")?;
+                }
+                (5, None, Some(url)) => limit_text("a button's link", url, 1..=512)?,
+                _ => return Err(Refusal::invalid("a button needs a custom_id, or the link style and a url")),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The ids in user mentions. A backslash is no defence: an escaped mention can still ping.
+fn mentioned(content: &str) -> impl Iterator<Item = &str> {
+    content.split("<@").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0.trim_start_matches('!')))
+}
+
+/// An id or nonce, which may come as a string or a number.
+pub(super) fn bare(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}

@@ -1,0 +1,211 @@
+//! The HTTP routes, and what all requests go through: the token, the count and any injected trouble.
+
+use std::future::pending;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, RawPathParams, Request, State};
+use axum::http::{Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodFilter, MethodRouter, get, on};
+use axum::{Json, Router};
+use serde_json::{Value, json};
+
+use super::fault::{FaultKind, Refusal};
+use super::trouble::{Route, Trouble};
+use super::world::{Shared, World};
+use super::{channels, gateway, registry, replies, wire};
+use crate::local::message::File;
+
+const MOST_REQUEST_BYTES: usize = 25 << 20;
+
+/// A request, read whole.
+#[derive(Default)]
+pub(super) struct Call {
+    /// The path's parameters, in order.
+    pub path: Vec<String>,
+    pub json: Value,
+    /// Each file with the `n` of its `files[n]`.
+    pub uploads: Vec<(String, File)>,
+    pub with_response: bool,
+}
+
+/// A body, or none for 204.
+pub(super) type Answer = Result<Option<Value>, Refusal>;
+
+impl Call {
+    /// Zero, which names nothing, if the parameter is not an id.
+    pub fn id(&self, position: usize) -> u64 {
+        self.path[position].parse().unwrap_or(0)
+    }
+
+    pub fn check_application(&self) -> Result<(), Refusal> {
+        if self.id(0) == wire::APPLICATION {
+            return Ok(());
+        }
+        Err(Refusal::unknown(10002, "Application").blame(FaultKind::Invalid))
+    }
+}
+
+pub(super) fn router(shared: Arc<Shared>) -> Router {
+    use MethodFilter as M;
+    let api = [
+        ("/gateway", M::GET, Route::Gateway),
+        ("/gateway/bot", M::GET, Route::GatewayBot),
+        ("/oauth2/applications/@me", M::GET, Route::Application),
+        ("/applications/{app}/commands", M::PUT, Route::Commands),
+        ("/interactions/{id}/{token}/callback", M::POST, Route::Callback),
+        ("/webhooks/{app}/{token}/messages/@original", M::PATCH, Route::EditOriginal),
+        ("/webhooks/{app}/{token}", M::POST, Route::FollowUp),
+        ("/channels/{channel}/messages", M::POST, Route::CreateMessage),
+        ("/channels/{channel}/messages/{id}", M::PATCH, Route::EditMessage),
+        ("/users/@me/channels", M::POST, Route::OpenDm),
+    ];
+    api.into_iter()
+        .fold(Router::new(), |router, (path, method, route)| {
+            router.route(&format!("/api/v10{path}"), endpoint(method, route))
+        })
+        .route("/attachments/{id}/{key}", endpoint(M::GET, Route::Attachment))
+        .route("/gateway", get(gateway::upgrade))
+        .fallback(unknown_route)
+        .method_not_allowed_fallback(unknown_route)
+        .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
+        .with_state(shared)
+}
+
+fn endpoint(method: MethodFilter, route: Route) -> MethodRouter<Arc<Shared>> {
+    on(method, move |State(shared): State<Arc<Shared>>, path: RawPathParams, request: Request| async move {
+        let path = path.iter().map(|(_, value)| value.to_owned()).collect();
+        let response = shared.closed.run_until_cancelled(admit(&shared, route, path, request)).await;
+        response.unwrap_or_else(|| StatusCode::SERVICE_UNAVAILABLE.into_response())
+    })
+}
+
+async fn unknown_route(State(shared): State<Arc<Shared>>, method: Method, request: Request) -> Refusal {
+    // Only the start of the path, since the rest may hold a token.
+    let start: Vec<_> = request.uri().path().split('/').take(4).collect();
+    if start.get(1) == Some(&"api") {
+        shared.lock().fault(FaultKind::Invalid, format!("no such route: {method} {}", start.join("/")));
+    }
+    Refusal::new(StatusCode::NOT_FOUND, 0, "404: Not Found")
+}
+
+async fn admit(shared: &Shared, route: Route, path: Vec<String>, request: Request) -> Response {
+    if !is_authorised(shared, route, &request) {
+        return Refusal::new(StatusCode::UNAUTHORIZED, 0, "401: Unauthorized").into_response();
+    }
+    let call = match read_call(path, request).await {
+        Ok(call) => call,
+        Err(refusal) => return refuse(&mut shared.lock(), route, refusal),
+    };
+    let trouble = trouble_for(&mut shared.lock(), route, &call);
+    match trouble {
+        Some(Trouble::RateLimit(wait)) => return rate_limited(wait),
+        Some(Trouble::FailBefore) => return StatusCode::BAD_GATEWAY.into_response(),
+        Some(Trouble::HangBefore) => return pending().await,
+        Some(Trouble::Slow(delay)) => tokio::time::sleep(delay).await,
+        Some(Trouble::FailAfter | Trouble::HangAfter) | None => {}
+    }
+    let response = handle(&mut shared.lock(), route, call);
+    shared.changed.notify_waiters();
+    match trouble {
+        Some(Trouble::FailAfter) => StatusCode::BAD_GATEWAY.into_response(),
+        Some(Trouble::HangAfter) => pending().await,
+        _ => response,
+    }
+}
+
+fn is_authorised(shared: &Shared, route: Route, request: &Request) -> bool {
+    // These carry their own secret in the path, or tell nothing.
+    let open = [Route::Gateway, Route::Callback, Route::EditOriginal, Route::FollowUp, Route::Attachment];
+    let given = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    open.contains(&route) || given.and_then(|value| value.strip_prefix("Bot ")) == Some(&shared.lock().token)
+}
+
+async fn read_call(path: Vec<String>, request: Request) -> Result<Call, Refusal> {
+    let query = request.uri().query().unwrap_or_default();
+    let with_response = query.split('&').any(|pair| pair == "with_response=true");
+    let mut call = Call { path, with_response, ..Call::default() };
+    let kind = request.headers().get(header::CONTENT_TYPE);
+    if kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
+        let mut parts = Multipart::from_request(request, &()).await.map_err(Refusal::invalid)?;
+        while let Some(part) = parts.next_field().await.map_err(Refusal::invalid)? {
+            let field = part.name().unwrap_or_default().to_owned();
+            let name = part.file_name().unwrap_or_default().to_owned();
+            let bytes = part.bytes().await.map_err(Refusal::invalid)?;
+            if field == "payload_json" {
+                call.json = serde_json::from_slice(&bytes).map_err(Refusal::invalid)?;
+            } else {
+                let index = field.strip_prefix("files[").and_then(|rest| rest.strip_suffix(']'));
+                let index = index.ok_or_else(|| Refusal::invalid(format!("a part is named `{field}`")))?;
+                call.uploads.push((index.to_owned(), File::new(&name, &bytes[..])));
+            }
+        }
+    } else if request.method() != Method::GET {
+        call.json = Json::from_request(request, &()).await.map_err(Refusal::invalid)?.0;
+    }
+    Ok(call)
+}
+
+fn trouble_for(world: &mut World, route: Route, call: &Call) -> Option<Trouble> {
+    let trouble = world.troubles.next(route);
+    if trouble.is_some() && route == Route::Callback {
+        world.excuse_repeats(call.id(0));
+    }
+    // The body is part of the key, so that another message already on its way is not taken for a retry.
+    let key = || format!("{route:?} {:?} {}", call.path, call.json);
+    if !world.troubles.embargoes.is_empty()
+        && let Some(until) = world.troubles.embargoes.remove(&key())
+        && let Some(early) = until.checked_duration_since(Instant::now())
+    {
+        world.fault(FaultKind::RetriedEarly, format!("{route:?} was repeated {early:?} too soon"));
+        world.troubles.embargoes.insert(key(), until);
+        return Some(Trouble::RateLimit(early));
+    }
+    if let Some(Trouble::RateLimit(wait)) = trouble {
+        world.troubles.embargoes.insert(key(), Instant::now() + wait);
+    }
+    trouble
+}
+
+fn rate_limited(wait: Duration) -> Response {
+    let seconds = wait.as_secs_f64();
+    let headers = [("retry-after", seconds.ceil().to_string()), ("x-ratelimit-scope", "user".to_owned())];
+    let body = json!({"message": "You are being rate limited.", "retry_after": seconds, "global": false});
+    (StatusCode::TOO_MANY_REQUESTS, headers, Json(body)).into_response()
+}
+
+fn handle(world: &mut World, route: Route, call: Call) -> Response {
+    let answer = match route {
+        Route::Gateway => Ok(Some(json!({"url": gateway::url(world)}))),
+        Route::GatewayBot => Ok(Some(json!({
+            "url": gateway::url(world), "shards": world.gateway.recommended_shards.max(1),
+            "session_start_limit":
+                {"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1},
+        }))),
+        Route::Application => Ok(Some(wire::application())),
+        Route::Commands => registry::register(world, call),
+        Route::Callback => replies::callback(world, call),
+        Route::EditOriginal => replies::edit_original(world, call),
+        Route::FollowUp => replies::follow_up(world, call),
+        Route::CreateMessage => channels::create_message(world, call),
+        Route::EditMessage => channels::edit_message(world, call),
+        Route::OpenDm => channels::open_dm(world, &call),
+        Route::Attachment => match world.downloads.get(&call.id(0)) {
+            Some(bytes) if call.path[1] == world.download_key => return bytes.to_vec().into_response(),
+            _ => Err(Refusal::unknown(0, "Attachment")),
+        },
+    };
+    match answer {
+        Ok(Some(body)) => Json(body).into_response(),
+        Ok(None) => StatusCode::NO_CONTENT.into_response(),
+        Err(refusal) => refuse(world, route, refusal),
+    }
+}
+
+fn refuse(world: &mut World, route: Route, refusal: Refusal) -> Response {
+    if let Some(kind) = refusal.fault {
+        world.fault(kind, format!("{route:?}: {}", refusal.message));
+    }
+    refusal.into_response()
+}

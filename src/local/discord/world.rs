@@ -1,0 +1,170 @@
+//! Everything that the embedded Discord knows, behind one lock.
+
+use std::collections::{HashMap, HashSet};
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rand::distr::{Alphanumeric, SampleString};
+use serde_json::json;
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+
+use super::fault::{Fault, FaultKind};
+use super::gateway::Gateway;
+use super::interaction::Interaction;
+use super::trouble::{ChannelState, Presence, Troubles};
+use super::wire;
+use crate::local::message::{File, Message};
+use crate::local::place::{Seat, server_id, user_id};
+use crate::local::tree::Command;
+
+pub(super) struct Shared {
+    world: Mutex<World>,
+    /// Rung after each request and gateway frame.
+    pub changed: Notify,
+    pub closed: CancellationToken,
+}
+
+impl Shared {
+    pub fn new(address: SocketAddr) -> Self {
+        let world = World {
+            address: address.to_string(),
+            token: format!("local.{}.{}", random_key(), random_key()),
+            download_key: random_key(),
+            ..World::default()
+        };
+        Self { world: Mutex::new(world), changed: Notify::new(), closed: CancellationToken::new() }
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, World> {
+        self.world.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until `look` finds something, for at most `patience`.
+    pub async fn until<T>(&self, patience: Duration, mut look: impl FnMut(&World) -> Option<T>) -> Option<T> {
+        let watch = async {
+            loop {
+                let changed = self.changed.notified();
+                if let Some(found) = look(&self.lock()) {
+                    return found;
+                }
+                changed.await;
+            }
+        };
+        tokio::time::timeout(patience, watch).await.ok()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct World {
+    pub address: String,
+    pub token: String,
+    /// Part of each attachment's address, so that other local users cannot guess one.
+    pub download_key: String,
+    pub commands: Arc<[Command]>,
+    pub users: HashMap<u64, String>,
+    pub closed_dms: HashSet<String>,
+    pub servers: HashMap<u64, (String, Presence)>,
+    /// The seat's user matters only for a DM.
+    pub channels: HashMap<u64, (Seat, ChannelState)>,
+    /// Every version of every message, oldest first.
+    pub history: Vec<Message>,
+    /// Where in `history` each message that still exists has its newest version.
+    pub latest: HashMap<u64, usize>,
+    pub nonces: HashMap<(u64, String), (usize, Instant)>,
+    pub downloads: HashMap<u64, Arc<[u8]>>,
+    pub interactions: HashMap<u64, Interaction>,
+    pub gateway: Gateway,
+    pub troubles: Troubles,
+    pub faults: Vec<Fault>,
+    last_id: u64,
+}
+
+impl World {
+    /// A snowflake of the present moment, greater than all before it.
+    pub fn next_id(&mut self) -> u64 {
+        let now = jiff::Timestamp::now().as_millisecond().unsigned_abs();
+        self.last_id = (now.saturating_sub(wire::EPOCH_MS) << 22).max(self.last_id + 1);
+        self.last_id
+    }
+
+    pub fn fault(&mut self, kind: FaultKind, detail: String) {
+        self.faults.push(Fault { kind, detail });
+    }
+
+    pub fn meet(&mut self, user: &str) -> u64 {
+        let id = user_id(user);
+        self.users.entry(id).or_insert_with(|| user.to_owned());
+        id
+    }
+
+    /// Brings a seat's user, server and channel into being, if they are new.
+    pub fn furnish(&mut self, seat: &Seat) -> u64 {
+        self.meet(&seat.user);
+        if let Some(server) = seat.place.server()
+            && !self.servers.contains_key(&server_id(server))
+        {
+            self.set_server(server, Presence::Joined);
+        }
+        if let Some(parent) = seat.place.parent() {
+            self.furnish(&Seat::new(&seat.user, parent));
+        }
+        let id = seat.channel_id();
+        self.channels.entry(id).or_insert_with(|| (seat.clone(), ChannelState::Open));
+        id
+    }
+
+    pub fn set_server(&mut self, name: &str, presence: Presence) {
+        let id = server_id(name);
+        self.servers.insert(id, (name.to_owned(), presence));
+        let (event, data) = match presence {
+            Presence::Joined => ("GUILD_CREATE", wire::guild(id, name)),
+            Presence::Outage => ("GUILD_DELETE", json!({"id": id.to_string(), "unavailable": true})),
+            Presence::Removed => ("GUILD_DELETE", json!({"id": id.to_string()})),
+        };
+        if let Some(session) = self.gateway.session_for(Some(id)) {
+            session.dispatch(event, &data.to_string());
+            session.ask_for_receipt();
+        }
+    }
+
+    /// A DM is always there.
+    pub fn presence(&self, seat: &Seat) -> Presence {
+        let server = seat.place.server().and_then(|name| self.servers.get(&server_id(name)));
+        server.map_or(Presence::Joined, |(_, presence)| *presence)
+    }
+
+    /// A thread shares its channel's deletion or loss of permission.
+    pub fn channel_state(&self, seat: &Seat) -> ChannelState {
+        let state = |id| self.channels.get(&id).map_or(ChannelState::Open, |(_, state)| *state);
+        match seat.place.parent().map(|parent| state(parent.id())) {
+            Some(inherited @ (ChannelState::Deleted | ChannelState::Forbidden)) => inherited,
+            _ => state(seat.channel_id()),
+        }
+    }
+
+    pub fn message(&self, id: u64) -> Option<&Message> {
+        self.latest.get(&id).map(|index| &self.history[*index])
+    }
+
+    /// The newest version of each message that still exists, newest message first.
+    pub fn standing(&self) -> impl Iterator<Item = &Message> {
+        let firsts = self.history.iter().rev().filter(|version| version.edits == 0 && !version.thinking);
+        firsts.filter_map(|first| self.message(first.id))
+    }
+
+    pub fn record(&mut self, message: Message) {
+        self.latest.insert(message.id, self.history.len());
+        self.history.push(message);
+    }
+
+    pub fn take_in(&mut self, file: &mut File) {
+        file.id = self.next_id();
+        self.downloads.insert(file.id, file.bytes.clone());
+    }
+}
+
+pub(super) fn random_key() -> String {
+    Alphanumeric.sample_string(&mut rand::rng(), 24)
+}
