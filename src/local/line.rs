@@ -1,0 +1,175 @@
+//! The lines that a table understands.
+
+use super::place::{BadPlace, Place, user_name};
+use super::slash::{SlashError, unquoted};
+use crate::clock::parse_duration;
+
+/// The longest `wait`, which keeps the clock within the dates that can be written.
+const MOST_DAYS: i64 = 36_500;
+
+pub(super) const KEYWORDS: [&str; 10] =
+    ["as", "in", "press", "answer", "dice", "wait", "restart", "dms", "help", "quit"];
+
+pub(super) const HELP: &str = "\
+/command ...   a slash command, such as /roll 1d20+5 or /help
+as NAME        speak as another user; gm is the first
+in CHANNEL     move: table, table/scene, table/!plot (private), other:table, dm
+press LABEL    press the newest button with that label
+answer TEXT    fill in the form that has just opened
+dice 3 5 8     set the next faces rolled; alone, forget them
+wait 2d        let time pass
+restart [2d]   stop the bot, let that time pass, and start it again
+dms off|on     refuse or accept DMs from the bot
+help, quit     this list; leave
+# comment      ignored";
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Line<'a> {
+    /// A blank line or a comment.
+    Nothing,
+    /// With its slash.
+    Slash(&'a str),
+    As(String),
+    In(Place),
+    Press(&'a str),
+    Answer(&'a str),
+    Dice(Vec<u32>),
+    Wait(i64),
+    Restart(i64),
+    Dms(bool),
+    Help,
+    Quit,
+}
+
+/// Why a line could not be played. The bot's own refusals are messages, not errors.
+#[derive(Debug, thiserror::Error)]
+pub enum LineError {
+    #[error("`{0}` does not start a line. Commands start with /, and `help` lists the other lines.")]
+    Unknown(String),
+    #[error("Write it like this: {0}")]
+    Usage(&'static str),
+    #[error(transparent)]
+    Place(#[from] BadPlace),
+    #[error(transparent)]
+    Slash(#[from] SlashError),
+    #[error("That is {0} days; at most {MOST_DAYS} can pass at once.")]
+    TooLong(i64),
+    #[error("Discord does not offer /{0} in a DM. Go back with `in table`.")]
+    NotInDms(String),
+    #[error("{user} sees no button `{label}` here. {}", offer(.visible))]
+    NoButton { user: String, label: String, visible: Vec<String> },
+    #[error("{0} has no form open here.")]
+    NoForm(String),
+    #[error("That answer has {actual} characters; the form takes {least} to {most}.")]
+    AnswerLength { actual: usize, least: usize, most: usize },
+    #[error("A d{sides} has no face {face}. It was rolled at random, and the faces after it are forgotten.")]
+    Misfit { face: u32, sides: u32 },
+    #[error(transparent)]
+    Table(#[from] super::table::TableError),
+}
+
+fn offer(labels: &[String]) -> String {
+    if labels.is_empty() {
+        "There are none.".to_owned()
+    } else {
+        format!("The newest: {}.", labels.join(", "))
+    }
+}
+
+impl<'a> Line<'a> {
+    pub fn parse(typed: &'a str) -> Result<Self, LineError> {
+        let typed = typed.trim();
+        if typed.is_empty() || typed.starts_with('#') {
+            return Ok(Self::Nothing);
+        }
+        if typed.starts_with('/') {
+            return Ok(Self::Slash(typed));
+        }
+        let (keyword, rest) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
+        let rest = unquoted(rest.trim());
+        let usage = LineError::Usage;
+        match (keyword.to_lowercase().as_str(), rest) {
+            ("as", _) => user_name(rest).map(Self::As).ok_or(usage("as ana (a name is one word)")),
+            ("in", "") => Err(usage("in table")),
+            ("in", _) => Ok(Self::In(rest.parse()?)),
+            ("press", "") => Err(usage("press Roll HP")),
+            ("press", _) => Ok(Self::Press(rest)),
+            ("answer", _) => Ok(Self::Answer(rest)),
+            ("dice", _) => faces(rest).map(Self::Dice).ok_or(usage("dice 3 5 8 (each face is 1 or more)")),
+            ("wait", _) => seconds(rest, "wait 2d, wait 36h or wait 10m").map(Self::Wait),
+            ("restart", "") => Ok(Self::Restart(0)),
+            ("restart", _) => seconds(rest, "restart, or restart 2d").map(Self::Restart),
+            ("dms", _) if rest.eq_ignore_ascii_case("on") => Ok(Self::Dms(true)),
+            ("dms", _) if rest.eq_ignore_ascii_case("off") => Ok(Self::Dms(false)),
+            ("dms", _) => Err(usage("dms off, or dms on")),
+            ("help", "") => Ok(Self::Help),
+            ("help", _) => Err(usage("help for the table's lines, or /help for the bot's commands")),
+            ("quit", "") => Ok(Self::Quit),
+            ("quit", _) => Err(usage("quit")),
+            _ => Err(LineError::Unknown(keyword.to_owned())),
+        }
+    }
+}
+
+fn faces(typed: &str) -> Option<Vec<u32>> {
+    let words = typed.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
+    words.map(|word| word.parse().ok().filter(|face| *face > 0)).collect()
+}
+
+fn seconds(typed: &str, usage: &'static str) -> Result<i64, LineError> {
+    let seconds = parse_duration(typed).ok_or(LineError::Usage(usage))?;
+    let days = seconds / 86_400;
+    if days > MOST_DAYS { Err(LineError::TooLong(days)) } else { Ok(seconds) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_line_is_read_in_any_case() {
+        let cases = [
+            ("  ", Line::Nothing),
+            ("# as ana", Line::Nothing),
+            (" /roll 1d6 # luck ", Line::Slash("/roll 1d6 # luck")),
+            ("AS @Ana", Line::As("ana".to_owned())),
+            ("in\u{a0}DM", Line::In(Place::Dm)),
+            ("press “Roll HP”", Line::Press("Roll HP")),
+            ("answer Tell \"Ana\" I tried", Line::Answer("Tell \"Ana\" I tried")),
+            ("dice 3, 5 8", Line::Dice(vec![3, 5, 8])),
+            ("dice", Line::Dice(vec![])),
+            ("wait 2d", Line::Wait(172_800)),
+            ("restart", Line::Restart(0)),
+            ("restart 1h", Line::Restart(3600)),
+            ("dms OFF", Line::Dms(false)),
+            ("dms on", Line::Dms(true)),
+            ("Help", Line::Help),
+            ("quit", Line::Quit),
+        ];
+        for (typed, line) in cases {
+            assert_eq!(Line::parse(typed).unwrap(), line, "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_bad_line_is_refused_with_the_way_to_write_it() {
+        let cases = [
+            ("roll 1d6", "start with /"),
+            ("as", "as ana"),
+            ("as Ana Lee", "one word"),
+            ("in a/b/c", "table/scene"),
+            ("press", "press Roll HP"),
+            ("dice 0", "1 or more"),
+            ("dice 3 x", "dice 3 5 8"),
+            ("wait", "wait 2d"),
+            ("wait -2d", "wait 2d"),
+            ("wait 40000d", "at most 36500"),
+            ("restart now", "restart 2d"),
+            ("dms", "dms off"),
+        ];
+        for (typed, hint) in cases {
+            let error = Line::parse(typed).unwrap_err().to_string();
+            assert!(error.contains(hint), "{typed}: {error}");
+        }
+    }
+}

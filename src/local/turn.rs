@@ -1,0 +1,97 @@
+//! What came of one line, as data and as a transcript.
+
+use std::fmt;
+
+use super::message::{Audience, File, Form, Message};
+use super::place::Place;
+use super::render::printable;
+
+/// Prints as a transcript, each line ended by a newline.
+#[derive(Clone, Debug, Default)]
+pub struct Turn {
+    /// New messages and edits, in the order that Discord received them.
+    pub messages: Vec<Shown>,
+    /// The form that the line opened.
+    pub form: Option<Form>,
+    /// The table's own words, such as its help or "did not respond".
+    pub notes: Vec<String>,
+    pub quit: bool,
+}
+
+/// A message as the table shows it.
+#[derive(Clone, Debug)]
+pub struct Shown {
+    pub message: Message,
+    /// The content with names for ids, relative times, and no escapes.
+    pub text: String,
+    /// Whether it is in a channel other than the one where the line was typed.
+    pub elsewhere: bool,
+}
+
+impl Turn {
+    /// The messages whose audience includes a user, in whatever channel.
+    pub fn seen_by<'a>(&'a self, user: &'a str) -> impl Iterator<Item = &'a Shown> {
+        self.messages.iter().filter(move |shown| shown.message.audience.includes(user))
+    }
+
+    /// The transcript, with each file called what `name` says.
+    pub(super) fn transcript(&self, name: &mut dyn FnMut(&File) -> String) -> String {
+        let mut blocks: Vec<_> = self.messages.iter().map(|shown| shown.block(name)).collect();
+        blocks.extend(self.form.iter().map(|Form { user, title, label, .. }| {
+            printable(&format!(
+                "{} (form) {title}\n  {label}: type `answer TEXT`",
+                Audience::Only(user.clone())
+            ))
+        }));
+        blocks.extend(self.notes.iter().cloned());
+        blocks.into_iter().map(|block| block + "\n").collect()
+    }
+}
+
+impl Shown {
+    fn block(&self, name: &mut dyn FnMut(&File) -> String) -> String {
+        let message = &self.message;
+        let mut marks = Vec::new();
+        if self.elsewhere && message.place != Place::Dm {
+            marks.push(format!("in #{}", message.place));
+        }
+        if message.edits > 0 {
+            marks.push("edited".to_owned());
+        }
+        if message.thinking {
+            marks.push("thinking".to_owned());
+        }
+        if !message.pings.is_empty() {
+            marks.push(format!("pings @{}", message.pings.join(" @")));
+        }
+        let marks = if marks.is_empty() { String::new() } else { format!(" ({})", marks.join(", ")) };
+        let mut lines = self.text.lines();
+        let mut block = vec![format!("{}{marks} {}", message.audience, lines.next().unwrap_or_default())];
+        block.extend(lines.map(|line| format!("  {line}")));
+        if !message.buttons.is_empty() {
+            let labels = message.buttons.iter().map(|button| match (button.disabled, &button.url) {
+                (true, _) => format!(" [{} (disabled)]", button.label),
+                (_, Some(_)) => format!(" [{} (link)]", button.label),
+                _ => format!(" [{}]", button.label),
+            });
+            block.push(printable(&format!("  buttons:{}", labels.collect::<String>())));
+        }
+        for file in &message.files {
+            let alt = file.alt.as_ref().map(|alt| format!(" ({alt})")).unwrap_or_default();
+            block.push(printable(&format!("  file: {}{alt}", name(file))));
+        }
+        block.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.transcript(&mut |file| file.name.clone()))
+    }
+}
+
+impl fmt::Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.block(&mut |file| file.name.clone()))
+    }
+}
