@@ -2,4 +2,10 @@
 
 pub mod clock;
 pub mod dice;
+pub mod ids;
+pub mod limits;
 pub mod markdown;
+pub mod refusal;
+pub mod rules;
+pub mod secret;
+pub mod text;

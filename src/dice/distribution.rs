@@ -68,7 +68,7 @@ impl Distribution {
     }
 
     /// Each possible value and its chance, in ascending order.
-    pub fn iter(&self) -> impl Iterator<Item = (i64, f64)> {
+    pub fn iter(&self) -> impl Iterator<Item = (i64, f64)> + Clone {
         self.points.iter().copied()
     }
 

@@ -1,0 +1,200 @@
+//! Anyone who can be hurt: a character or a foe.
+
+use serde::{Deserialize, Serialize};
+
+use super::foe::Foe;
+use super::sheet::Sheet;
+use crate::ids::CreatureId;
+use crate::refusal::{Outcome, ensure};
+use crate::secret::Secret;
+use crate::text::{Name, keywords};
+
+keywords! {
+    /// From best to worst.
+    pub enum Status { Up, Reeling, Incapacitated, Unconscious, Stable, Dying, Dead }
+    /// What anyone can see of a status. A finer word would give away a foe's hit points.
+    pub enum Posture { Standing, Down, Dead }
+}
+
+impl Status {
+    pub fn posture(self) -> Posture {
+        match self {
+            Self::Up | Self::Reeling => Posture::Standing,
+            Self::Dead => Posture::Dead,
+            _ => Posture::Down,
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Refused {
+    #[error("{0} is dead. A GM can raise them with `/char set status up`, or `/undo`.")]
+    Dead(Name),
+    #[error("{0} is {1} and cannot act.")]
+    CannotAct(Name, Status),
+    #[error("{0} is a foe, and this is for characters.")]
+    Foe(Name),
+    #[error("{0} has no hit points yet. Roll them with `/hp roll`.")]
+    NoHitPoints(Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Creature {
+    pub name: Name,
+    pub hp: i64,
+    /// Under daily hit points, the day's pool. 0 until the first roll.
+    pub max_hp: i64,
+    pub status: Status,
+    pub countdown: Option<Secret<i64>>,
+    /// Ascending. For a character it overrides the gear's.
+    pub ac: Option<i64>,
+    /// Overrides the tables, for every kind of save.
+    pub save: Option<i64>,
+    #[serde(default)]
+    pub subdual: i64,
+    #[serde(default)]
+    pub knocked_out: bool,
+    /// Round ends until the opportunity penalty lifts.
+    #[serde(default)]
+    pub exposed: u8,
+    pub tending: Option<CreatureId>,
+    #[serde(default)]
+    pub round: ThisRound,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ThisRound {
+    pub fell: bool,
+    /// Did something other than tend.
+    pub acted: bool,
+    /// Is no longer awaited.
+    pub done: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Character(Box<Sheet>),
+    Foe(Box<Foe>),
+}
+
+/// A creature as an outcome names it.
+#[derive(Clone, Debug)]
+pub struct Who(pub Secret<Name>);
+
+impl Creature {
+    pub fn new(name: Name, hp: i64, role: Role) -> Self {
+        Self {
+            name,
+            hp,
+            max_hp: hp,
+            status: Status::Up,
+            countdown: None,
+            ac: None,
+            save: None,
+            subdual: 0,
+            knocked_out: false,
+            exposed: 0,
+            tending: None,
+            round: ThisRound::default(),
+            role,
+        }
+    }
+
+    pub fn who(&self) -> Who {
+        Who(Secret::when(self.is_hidden(), self.name.clone()))
+    }
+
+    pub fn sheet(&self) -> Option<&Sheet> {
+        match &self.role {
+            Role::Character(sheet) => Some(sheet),
+            Role::Foe(_) => None,
+        }
+    }
+
+    pub fn foe(&self) -> Option<&Foe> {
+        match &self.role {
+            Role::Character(_) => None,
+            Role::Foe(foe) => Some(foe),
+        }
+    }
+
+    pub fn character(&self) -> Outcome<&Sheet> {
+        Ok(self.sheet().ok_or_else(|| Refused::Foe(self.name.clone()))?)
+    }
+
+    pub fn character_mut(&mut self) -> Outcome<&mut Sheet> {
+        match &mut self.role {
+            Role::Character(sheet) => Ok(sheet),
+            Role::Foe(_) => Err(Refused::Foe(self.name.clone()).into()),
+        }
+    }
+
+    pub fn is_foe(&self) -> bool {
+        self.foe().is_some()
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.foe().is_some_and(|foe| foe.hidden)
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.status != Status::Dead
+    }
+
+    pub fn is_standing(&self) -> bool {
+        self.status.posture() == Posture::Standing
+    }
+
+    pub fn is_retired(&self) -> bool {
+        self.sheet().is_some_and(|sheet| sheet.retired)
+    }
+
+    /// A living character who is still in play.
+    pub fn is_in_party(&self) -> bool {
+        !self.is_foe() && self.is_alive() && !self.is_retired()
+    }
+
+    pub fn level(&self) -> i64 {
+        match &self.role {
+            Role::Character(sheet) => sheet.level,
+            Role::Foe(foe) => foe.hit_dice.dice().max(1),
+        }
+    }
+
+    pub fn wounds(&self) -> i64 {
+        (self.max_hp - self.hp).max(0)
+    }
+
+    /// Wraps a number that is public for a character and the GM's for a foe.
+    pub fn own_number<T>(&self, number: T) -> Secret<T> {
+        Secret::when(self.is_foe(), number)
+    }
+
+    pub fn require_alive(&self) -> Outcome<()> {
+        ensure!(self.is_alive(), Refused::Dead(self.name.clone()));
+        Ok(())
+    }
+
+    /// Alive, with hit points to lose or regain.
+    pub fn require_hit_points(&self) -> Outcome<()> {
+        ensure!(self.max_hp > 0, Refused::NoHitPoints(self.name.clone()));
+        self.require_alive()
+    }
+
+    pub fn require_able(&self) -> Outcome<()> {
+        self.require_alive()?;
+        ensure!(self.is_standing(), Refused::CannotAct(self.name.clone(), self.status));
+        Ok(())
+    }
+
+    /// Spends the round on something, which ends any tending.
+    pub fn act(&mut self) {
+        self.tending = None;
+        self.round.acted = true;
+        self.round.done = true;
+    }
+}

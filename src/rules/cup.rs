@@ -1,0 +1,109 @@
+//! The dice of one command. Every throw says whether the table sees it, and is kept for the log.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::Roller;
+
+/// Throws kept for one log entry. A huge roll must not swell the log or swamp the statistics.
+const KEPT_THROWS: usize = 1_000;
+
+/// `(sides, face)` of each die.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Throws {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub open: Vec<(u32, u32)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub secret: Vec<(u32, u32)>,
+}
+
+pub struct Cup<'a> {
+    roller: &'a mut (dyn Roller + Send),
+    pub throws: Throws,
+    /// Set for a blind roll, which hides even the dice that a rule would show.
+    pub blind: bool,
+}
+
+pub struct Hand<'a> {
+    roller: &'a mut (dyn Roller + Send),
+    record: &'a mut Vec<(u32, u32)>,
+}
+
+impl<'a> Cup<'a> {
+    pub fn new(roller: &'a mut (dyn Roller + Send)) -> Self {
+        Self { roller, throws: Throws::default(), blind: false }
+    }
+
+    pub fn open(&mut self) -> Hand<'_> {
+        self.secret_if(false)
+    }
+
+    pub fn secret(&mut self) -> Hand<'_> {
+        self.secret_if(true)
+    }
+
+    pub fn secret_if(&mut self, secret: bool) -> Hand<'_> {
+        let record = if secret || self.blind { &mut self.throws.secret } else { &mut self.throws.open };
+        Hand { roller: self.roller, record }
+    }
+}
+
+impl Hand<'_> {
+    pub fn die(&mut self, sides: i64) -> i64 {
+        self.roll(sides as u32).into()
+    }
+
+    pub fn dice(&mut self, count: i64, sides: i64) -> Dice {
+        Dice { sides, faces: (0..count).map(|_| self.die(sides)).collect() }
+    }
+}
+
+impl Roller for Hand<'_> {
+    fn roll(&mut self, sides: u32) -> u32 {
+        let face = self.roller.roll(sides);
+        if self.record.len() < KEPT_THROWS {
+            self.record.push((sides, face));
+        }
+        face
+    }
+}
+
+/// Dice of one size, as they fell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dice {
+    pub sides: i64,
+    pub faces: Vec<i64>,
+}
+
+impl Dice {
+    pub fn total(&self) -> i64 {
+        self.faces.iter().fold(0, |sum, face| sum.saturating_add(*face))
+    }
+}
+
+/// A bonus or penalty, and the word that explains it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Modifier {
+    pub amount: i64,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Modifiers(pub Vec<Modifier>);
+
+impl Modifiers {
+    pub fn with(mut self, amount: i64, reason: &str) -> Self {
+        if amount != 0 {
+            self.0.push(Modifier { amount, reason: reason.to_owned() });
+        }
+        self
+    }
+
+    pub fn and(mut self, more: &Self) -> Self {
+        self.0.extend_from_slice(&more.0);
+        self
+    }
+
+    pub fn total(&self) -> i64 {
+        self.0.iter().fold(0, |sum, modifier| sum.saturating_add(modifier.amount))
+    }
+}
