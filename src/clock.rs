@@ -28,3 +28,10 @@ pub fn parse_duration(typed: &str) -> Option<i64> {
     let length = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
     Some(length.as_secs()).filter(|seconds| *seconds > 0)
 }
+
+/// The moment meant by a length of time from `now`, or by a date such as `2027-01-05`, which starts in UTC.
+pub fn parse_moment(typed: &str, now: UnixTime) -> Option<UnixTime> {
+    let epoch = jiff::civil::date(1970, 1, 1);
+    let midnight = || Some(typed.trim().parse::<jiff::civil::Date>().ok()?.duration_since(epoch).as_secs());
+    parse_duration(typed).map(|length| now + length).or_else(midnight)
+}

@@ -32,6 +32,10 @@ impl Change {
     pub fn of(creature: &mut Creature, change: impl FnOnce(&mut Creature)) -> Self {
         let (from, was) = (creature.hp, creature.status);
         change(creature);
+        Self::since(from, was, creature)
+    }
+
+    pub fn since(from: i64, was: Status, creature: &Creature) -> Self {
         let now = creature.status;
         let numbers = creature.own_number(Shift { from, to: creature.hp, was, now });
         Self { who: creature.who(), numbers, was: was.posture(), now: now.posture() }

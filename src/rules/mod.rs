@@ -3,6 +3,7 @@
 pub mod ammunition;
 pub mod armour;
 pub mod attack;
+pub mod blast;
 pub mod booze;
 pub mod casting;
 pub mod creature;

@@ -10,7 +10,7 @@ use super::sheet::Ability;
 use crate::refusal::Outcome;
 
 pub const NIGHT: i64 = 8;
-const FULL_DAY: i64 = 24;
+pub const FULL_DAY: i64 = 24;
 
 pub struct Rested {
     pub who: Who,

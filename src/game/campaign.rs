@@ -1,0 +1,173 @@
+//! Everything that a campaign keeps, apart from its log.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::fight::Fight;
+use super::offer::Offer;
+use super::pace::{Away, Deadline};
+use super::requests::Request;
+use super::rolls::SecretRoll;
+use super::tracked::{Records, Single, Tracked};
+use crate::clock::UnixTime;
+use crate::ids::{CampaignId, ChannelId, CreatureId, MessageId, OfferKey, RequestId, UserId};
+use crate::rules::Rules;
+use crate::rules::creature::Creature;
+use crate::rules::rulebook::Rulebook;
+use crate::rules::settings::{Preset, Settings};
+use crate::text::Name;
+
+pub struct Campaign {
+    pub id: CampaignId,
+    pub setup: Single<Setup>,
+    pub rulebook: Single<Rulebook>,
+    pub time: Single<Time>,
+    pub creatures: Tracked<CreatureId, Creature>,
+    pub players: Tracked<UserId, Player>,
+    pub requests: Tracked<RequestId, Request>,
+    pub secrets: Tracked<i64, SecretRoll>,
+    pub offers: Tracked<OfferKey, Offer>,
+    pub seats: Single<Seats>,
+    pub tallies: Single<Tallies>,
+    pub boards: Tracked<i64, Posted>,
+}
+
+/// What `/undo` does with a kind of record.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Undo {
+    Restores,
+    /// Restored along with a change, but no change by itself.
+    Follows,
+    Leaves,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub name: Name,
+    pub preset: Preset,
+    pub settings: Settings,
+    /// Seconds allowed for a round or a request.
+    pub pace: Option<i64>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Time {
+    /// Days gone by.
+    pub day: i64,
+    /// Rounds begun, in or out of fights. It tells a Next round button from an old one.
+    pub rounds: i64,
+    pub fight: Option<Fight>,
+    /// Where the present round began, while there is one.
+    pub channel: Option<ChannelId>,
+    pub deadline: Option<Deadline>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Player {
+    pub active: Option<CreatureId>,
+    pub away: Option<Away>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Seats {
+    pub gms: BTreeSet<UserId>,
+    pub channels: BTreeSet<ChannelId>,
+}
+
+/// Counters that only ever go up.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tallies {
+    pub ids: i64,
+    pub entries: i64,
+    pub secret_entries: i64,
+    /// Each room numbers its own entries, so that no gap tells of another.
+    pub rooms: BTreeMap<ChannelId, i64>,
+    /// Changes and undoings. A confirmation lapses when this moves.
+    pub changes: i64,
+    /// The entry in which each user last acted.
+    pub last_acted: BTreeMap<UserId, i64>,
+    pub nudged_through: UnixTime,
+}
+
+/// A message that is kept up to date: a fight's tracker, or a request's results.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Posted {
+    pub channel: ChannelId,
+    /// `None` if the channel refused it.
+    pub message: Option<MessageId>,
+    /// A digest of what it says.
+    pub shows: String,
+    pub finished: bool,
+}
+
+impl Campaign {
+    pub fn new(id: CampaignId, name: Name, preset: Preset) -> Self {
+        Self {
+            id,
+            setup: Single::new(Setup { name, preset, settings: Settings::of(preset), pace: None }),
+            rulebook: Single::new(Rulebook::built_in(preset)),
+            time: Single::default(),
+            creatures: Tracked::default(),
+            players: Tracked::default(),
+            requests: Tracked::default(),
+            secrets: Tracked::default(),
+            offers: Tracked::default(),
+            seats: Single::default(),
+            tallies: Single::default(),
+            boards: Tracked::default(),
+        }
+    }
+
+    /// Each kind of record, under the name that it is stored by.
+    pub fn records(&mut self) -> [(&'static str, Undo, &mut dyn Records); 11] {
+        [
+            ("setup", Undo::Restores, &mut self.setup.0),
+            ("rulebook", Undo::Restores, &mut self.rulebook.0),
+            ("time", Undo::Restores, &mut self.time.0),
+            ("creature", Undo::Restores, &mut self.creatures),
+            ("player", Undo::Restores, &mut self.players),
+            ("request", Undo::Restores, &mut self.requests),
+            ("secret", Undo::Restores, &mut self.secrets),
+            ("offer", Undo::Follows, &mut self.offers),
+            ("seats", Undo::Leaves, &mut self.seats.0),
+            ("tallies", Undo::Leaves, &mut self.tallies.0),
+            ("board", Undo::Leaves, &mut self.boards),
+        ]
+    }
+
+    pub fn game_has_changed(&mut self) -> bool {
+        self.records().iter().any(|(_, undo, records)| *undo == Undo::Restores && records.is_changed())
+    }
+
+    pub fn rules(&self) -> Rules {
+        Rules { settings: self.setup.settings, book: self.rulebook.clone() }
+    }
+
+    pub fn is_gm(&self, user: UserId) -> bool {
+        self.seats.gms.contains(&user)
+    }
+
+    pub fn next_id<T: From<i64>>(&mut self) -> T {
+        let tallies = self.tallies.edit();
+        tallies.ids += 1;
+        tallies.ids.into()
+    }
+
+    pub fn party(&self) -> Vec<CreatureId> {
+        self.creatures.keys_where(Creature::is_in_party)
+    }
+
+    /// The character that a user acts as, unless they name another.
+    pub fn active(&self, user: UserId) -> Option<CreatureId> {
+        let id = self.players.get(&user)?.active?;
+        let sheet = self.creatures.get(&id)?.sheet()?;
+        (sheet.player == Some(user) && !sheet.retired).then_some(id)
+    }
+
+    pub fn tenders_of(&self, patient: CreatureId) -> impl Iterator<Item = &Creature> {
+        self.creatures.values().filter(move |tender| tender.tending == Some(patient))
+    }
+}

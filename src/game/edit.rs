@@ -1,0 +1,244 @@
+//! Setting a number or a status by hand, on a character or a foe.
+
+use super::names::creature_name;
+use super::pick::Pick;
+use super::table::Table;
+use crate::ids::CreatureId;
+use crate::limits::{self, Limit};
+use crate::refusal::{Outcome, ensure};
+use crate::rules::Rules;
+use crate::rules::creature::{Creature, Role, Status};
+use crate::rules::cup::Cup;
+use crate::rules::foe::{HitDice, parse_attacks};
+use crate::rules::health::{self, Change, death_at, status_at};
+use crate::rules::sheet::{Ability, Sheet, check_level};
+use crate::secret::Secret;
+use crate::text::{Name, fold, keyword, keywords, list, number, quote};
+
+keywords! {
+    /// Those from `Hp` on are the GM's to set.
+    pub enum Stat {
+        Str, Int, Wis, Dex, Con, Cha, Name, Gold, Ac,
+        Hp, MaxHp, Level, Xp, Sanity, Save, Status, Class, Subdual, Opportunity, Countdown,
+    }
+    pub enum FoeStat {
+        Name, Hp, MaxHp, Ac, Hd, Damage, Morale, Save, Status, Subdual, Opportunity, Countdown, BackstabImmune, DeathRule,
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Refused {
+    #[error("{} is not a whole number.", quote(.0))]
+    NotANumber(String),
+    #[error("Give the new figure itself, with no `+`. `/heal` and `/xp` add to one.")]
+    Relative,
+    #[error("{} is not a status. Choose from: {}.", quote(.0), list(<Status as strum::VariantNames>::VARIANTS))]
+    NotAStatus(String),
+    #[error("Give `on` or `off`, not {}.", quote(.0))]
+    NotASwitch(String),
+    #[error("{0} is not dying, and so has no countdown.")]
+    NotDying(Name),
+    #[error("{0} is a character. Use `/char set`.")]
+    NotAFoe(Name),
+}
+
+pub struct Edited {
+    /// The name that the creature had before.
+    pub name: Name,
+    pub stat: String,
+    /// Markup.
+    pub value: Secret<String>,
+    pub change: Change,
+}
+
+fn figure(typed: &str, limit: Limit) -> Outcome<i64> {
+    ensure!(!typed.trim_start().starts_with('+'), Refused::Relative);
+    Ok(limit.check(number(typed).ok_or_else(|| Refused::NotANumber(typed.to_owned()))?)?)
+}
+
+fn switch(typed: &str) -> Outcome<bool> {
+    match fold(typed).as_str() {
+        "on" | "yes" | "true" => Ok(true),
+        "off" | "no" | "false" | "clear" => Ok(false),
+        _ => Err(Refused::NotASwitch(typed.to_owned()).into()),
+    }
+}
+
+pub fn set_on_character(table: &mut Table, who: Pick, stat: Stat, typed: &str) -> Outcome<Edited> {
+    if stat >= Stat::Hp {
+        table.require_gm()?;
+        table.notes.discreet = true;
+    }
+    let id = table.own(who)?;
+    table.creature(id).character()?;
+    edit(table, id, &stat.to_string(), stat == Stat::Countdown, |table| set(table, id, stat, typed))
+}
+
+pub fn set_on_foes(table: &mut Table, target: Pick, stat: FoeStat, typed: &str) -> Outcome<Vec<Edited>> {
+    table.require_gm()?;
+    let is_secret = !matches!(stat, FoeStat::Name | FoeStat::Opportunity);
+    let ids = table.find_all(target)?;
+    ids.into_iter()
+        .map(|id| edit(table, id, &stat.to_string(), is_secret, |table| set_on_foe(table, id, stat, typed)))
+        .collect()
+}
+
+fn edit(
+    table: &mut Table,
+    id: CreatureId,
+    stat: &str,
+    is_secret: bool,
+    set: impl FnOnce(&mut Table) -> Outcome<String>,
+) -> Outcome<Edited> {
+    let Creature { name, hp, status, .. } = table.creature(id).clone();
+    let value = Secret::when(is_secret, set(table)?);
+    Ok(Edited { name, stat: stat.to_owned(), value, change: Change::since(hp, status, table.creature(id)) })
+}
+
+fn set_on_foe(table: &mut Table, id: CreatureId, stat: FoeStat, typed: &str) -> Outcome<String> {
+    let creature = table.campaign.creatures.edit(id);
+    let Role::Foe(foe) = &mut creature.role else {
+        return Err(Refused::NotAFoe(creature.name.clone()).into());
+    };
+    match stat {
+        FoeStat::Hd => foe.hit_dice = HitDice::parse(typed)?,
+        FoeStat::Damage => foe.attacks = parse_attacks(typed)?,
+        FoeStat::Morale => foe.morale = figure(typed, limits::MORALE)?,
+        FoeStat::BackstabImmune => foe.backstab_immune = switch(typed)?,
+        FoeStat::DeathRule => foe.uses_death_rule = switch(typed)?,
+        shared => return set(table, id, keyword(&shared.to_string()).expect("a stat of both kinds"), typed),
+    }
+    table.apply(id, die_if_past_saving);
+    Ok(crate::markdown::escape(typed.trim()))
+}
+
+/// Returns the new value as it should be shown.
+fn set(table: &mut Table, id: CreatureId, stat: Stat, typed: &str) -> Outcome<String> {
+    if stat == Stat::Name {
+        let name = creature_name(typed)?;
+        table.claim(&name, Some(id), table.creature(id).is_hidden())?;
+        table.campaign.creatures.edit(id).name = name.clone();
+        return Ok(name.to_string());
+    }
+    table.apply(id, |creature, rules, cup| {
+        let unless_auto = || Some(typed).filter(|typed| fold(typed) != "auto");
+        match stat {
+            Stat::Ac => {
+                let ac = unless_auto().map(|typed| figure(typed, limits::ARMOUR_CLASS)).transpose()?;
+                creature.ac = ac.map(|ac| rules.settings.armour_class.convert(ac));
+            }
+            Stat::Save => {
+                creature.save = unless_auto().map(|typed| figure(typed, limits::SAVE)).transpose()?
+            }
+            Stat::Hp => set_hit_points(creature, figure(typed, limits::HIT_POINTS)?, rules, cup),
+            Stat::MaxHp => set_maximum(creature, figure(typed, limits::MAX_HIT_POINTS)?, rules, cup),
+            Stat::Status => set_status(
+                creature,
+                keyword(typed).ok_or_else(|| Refused::NotAStatus(typed.to_owned()))?,
+                rules,
+                cup,
+            ),
+            Stat::Subdual => creature.subdual = figure(typed, limits::HIT_POINTS)?.max(0),
+            Stat::Opportunity => creature.exposed = switch(typed)?.into(),
+            Stat::Countdown => {
+                ensure!(creature.status == Status::Dying, Refused::NotDying(creature.name.clone()));
+                creature.countdown = Some(Secret::new(figure(typed, limits::COUNTDOWN)?));
+            }
+            _ => {
+                let shown = set_on_sheet(creature.character_mut()?, stat, typed, rules)?;
+                if stat == Stat::Level {
+                    die_if_past_saving(creature, rules, cup);
+                }
+                return Ok(shown);
+            }
+        }
+        Ok(crate::markdown::escape(&typed.trim().to_lowercase()))
+    })
+}
+
+fn set_on_sheet(sheet: &mut Sheet, stat: Stat, typed: &str, rules: &Rules) -> Outcome<String> {
+    let (place, value) = match stat {
+        Stat::Class => {
+            let class = rules.book.find_class(typed)?;
+            check_level(class, sheet.level)?;
+            sheet.class = class.name.clone();
+            return Ok(class.name.to_string());
+        }
+        Stat::Gold => {
+            let amount = number(without_unit(typed)).ok_or_else(|| Refused::NotANumber(typed.to_owned()))?;
+            let is_relative = amount < 0 || typed.trim_start().starts_with('+');
+            let gold = limits::GOLD.check(amount.saturating_add(if is_relative { sheet.gold } else { 0 }))?;
+            (&mut sheet.gold, gold)
+        }
+        Stat::Level => {
+            let level = figure(typed, limits::LEVEL)?;
+            let class = rules.class(sheet);
+            check_level(class, level)?;
+            sheet.xp = sheet.xp.max(class.xp_for(level).unwrap_or_default());
+            sheet.rolled_level = if sheet.rolled_level == 0 { 0 } else { level };
+            (&mut sheet.level, level)
+        }
+        Stat::Xp => (&mut sheet.xp, figure(typed, limits::EXPERIENCE)?),
+        Stat::Sanity => (&mut sheet.sanity, figure(typed, limits::SANITY)?),
+        _ => {
+            let ability: Ability = keyword(&stat.to_string()).expect("the other stats are handled above");
+            let score = figure(typed, limits::SCORE)?;
+            // Untouched sanity follows WIS, so that correcting a score corrects it too.
+            if ability == Ability::Wis && sheet.sanity == sheet.scores[ability] {
+                sheet.sanity = score;
+            }
+            (&mut sheet.scores[ability], score)
+        }
+    };
+    Ok(format!("{} → {value}", std::mem::replace(place, value)))
+}
+
+fn without_unit(typed: &str) -> &str {
+    typed.trim().trim_end_matches(['g', 'p', 'G', 'P'])
+}
+
+fn count_as_rolled(creature: &mut Creature) {
+    if let (0, Role::Character(sheet)) = (creature.max_hp, &mut creature.role) {
+        sheet.rolled_level = sheet.level;
+    }
+}
+
+fn set_hit_points(creature: &mut Creature, hp: i64, rules: &Rules, cup: &mut Cup) {
+    count_as_rolled(creature);
+    (creature.hp, creature.max_hp) = (hp, creature.max_hp.max(hp).max(1));
+    if creature.status != Status::Stable || status_at(hp, creature, rules) != Status::Dying {
+        health::read_status(creature, rules, cup);
+    }
+    forget_last_words(creature);
+}
+
+fn set_maximum(creature: &mut Creature, maximum: i64, rules: &Rules, cup: &mut Cup) {
+    count_as_rolled(creature);
+    let hp = if creature.max_hp == 0 { maximum } else { creature.hp.min(maximum) };
+    creature.max_hp = maximum;
+    health::move_hit_points(creature, hp, rules, cup);
+}
+
+/// Raising the dead lifts their hit points to where the new status is possible.
+fn set_status(creature: &mut Creature, status: Status, rules: &Rules, cup: &mut Cup) {
+    let lowest = death_at(creature, rules) + 1;
+    if status != Status::Dead && creature.hp < lowest && creature.max_hp > 0 {
+        creature.hp =
+            (lowest..=1).rev().find(|hp| status_at(*hp, creature, rules) >= status).unwrap_or(lowest);
+    }
+    creature.knocked_out &= status == Status::Unconscious;
+    health::set_status(creature, status, cup);
+    forget_last_words(creature);
+}
+
+fn forget_last_words(creature: &mut Creature) {
+    if let (true, Role::Character(sheet)) = (creature.is_alive(), &mut creature.role) {
+        sheet.last_words = None;
+    }
+}
+
+fn die_if_past_saving(creature: &mut Creature, rules: &Rules, cup: &mut Cup) {
+    if status_at(creature.hp, creature, rules) == Status::Dead {
+        health::set_status(creature, Status::Dead, cup);
+    }
+}

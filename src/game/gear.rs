@@ -1,0 +1,177 @@
+//! Adding, dropping and using gear, and recovering ammunition.
+
+use super::pick::Pick;
+use super::standing::CharacterSheet;
+use super::table::Table;
+use crate::dice::NoScope;
+use crate::limits;
+use crate::refusal::{Outcome, ensure};
+use crate::rules::Rules;
+use crate::rules::ammunition::{self, Search};
+use crate::rules::gear::{Bulk, Gear, Item, Mention, Stance};
+use crate::rules::health::parse_amount;
+use crate::rules::settings::{Setting, TwoWeapons};
+use crate::text::Name;
+
+#[derive(Debug, thiserror::Error)]
+enum Refused {
+    #[error(
+        "`count`, `damage`, `bonus` and `size` describe one item. In a list, write them in: `20 arrows, sword +1`."
+    )]
+    OptionsForAList,
+    #[error("Name at least one item.")]
+    Nothing,
+    #[error("A stance needs `two-weapons: stance`, and a weapon in the off hand.")]
+    NoStance,
+    #[error("Nobody searches during a fight. The GM ends it with `/fight end`.")]
+    InAFight,
+    #[error("{0} cannot search while tending. Stop with `/untend` first.")]
+    Tending(Name),
+    #[error("The sheet says that {0} has loosed nothing. For ammunition kept on paper, give a `count`.")]
+    NothingLoosed(Name),
+    #[error("`bonus` goes with `count`. Leave both out to search for what the sheet says was loosed.")]
+    BonusAlone,
+}
+
+/// The options that describe a single item.
+#[derive(Default, PartialEq)]
+pub struct Details {
+    pub count: Option<i64>,
+    pub damage: Option<String>,
+    pub bonus: Option<i64>,
+    pub size: Option<Bulk>,
+}
+
+pub enum Deed {
+    /// Each item, and whether it went straight into use.
+    Added(Vec<(Item, bool)>),
+    Dropped(Vec<Item>),
+    Wielded,
+    Worn(Item),
+    Stowed(Item),
+}
+
+pub struct Geared {
+    pub deed: Deed,
+    pub after: CharacterSheet,
+}
+
+pub struct Recovered(pub Name, pub Vec<Search>);
+
+fn change(
+    table: &mut Table,
+    who: Pick,
+    deed: impl FnOnce(&mut Gear, &Rules) -> Outcome<Deed>,
+) -> Outcome<Geared> {
+    let id = table.own(who)?;
+    let deed = table.apply(id, |creature, rules, _| deed(&mut creature.character_mut()?.gear, rules))?;
+    Ok(Geared { deed, after: CharacterSheet::of(table, id)? })
+}
+
+fn split<'a>(list: &'a str, details: &Details) -> Outcome<Vec<&'a str>> {
+    let items: Vec<_> = list.split([',', ';']).filter(|item| !item.trim().is_empty()).collect();
+    ensure!(!items.is_empty(), Refused::Nothing);
+    ensure!(items.len() == 1 || *details == Details::default(), Refused::OptionsForAList);
+    limits::ITEMS.check(items.len())?;
+    Ok(items)
+}
+
+pub fn add(table: &mut Table, who: Pick, list: &str, details: Details) -> Outcome<Geared> {
+    change(table, who, |gear, rules| {
+        let add = |typed| {
+            let mention = Mention::parse(typed)?;
+            let mention = Mention {
+                count: details.count.or(mention.count),
+                bonus: details.bonus.or(mention.bonus),
+                ..mention
+            };
+            let damage = details.damage.as_deref().map(|typed| parse_amount(typed, &NoScope)).transpose()?;
+            let item = Item { damage, size: details.size, ..Item::new(&mention, rules)? };
+            gear.add(item.clone())?;
+            let is_in_use = gear.equip_if_free(&item, rules);
+            Ok((item, is_in_use))
+        };
+        split(list, &details)?.into_iter().map(add).collect::<Outcome<_>>().map(Deed::Added)
+    })
+}
+
+/// Without a count, the whole line goes.
+pub fn discard(table: &mut Table, who: Pick, list: &str, count: Option<i64>) -> Outcome<Geared> {
+    limits::COUNT.check_given(count)?;
+    change(table, who, |gear, rules| {
+        let discard = |typed| {
+            let item = gear.find(typed, rules)?.clone();
+            gear.remove(&item, count.or(Mention::parse(typed)?.count).unwrap_or(item.count))
+        };
+        split(list, &Details { count, ..Details::default() })?
+            .into_iter()
+            .map(discard)
+            .collect::<Outcome<_>>()
+            .map(Deed::Dropped)
+    })
+}
+
+pub fn wield(
+    table: &mut Table,
+    who: Pick,
+    main: &str,
+    offhand: Option<String>,
+    stance: Option<Stance>,
+) -> Outcome<Geared> {
+    change(table, who, |gear, rules| {
+        let main = gear.find(main, rules)?.clone();
+        let offhand = offhand.map(|typed| gear.find(&typed, rules).cloned()).transpose()?;
+        // Changing only the stance keeps the second weapon in hand.
+        let offhand = offhand.or_else(|| gear.offhand().filter(|_| stance.is_some()).cloned());
+        ensure!(
+            stance.is_none() || (offhand.is_some() && rules.settings.two_weapons == TwoWeapons::Stance),
+            Refused::NoStance
+        );
+        gear.wield(&main, offhand.as_ref(), rules)?;
+        gear.stance = stance.unwrap_or(gear.stance);
+        Ok(Deed::Wielded)
+    })
+}
+
+pub fn wear(table: &mut Table, who: Pick, typed: &str) -> Outcome<Geared> {
+    change(table, who, |gear, rules| {
+        let item = gear.find(typed, rules)?.clone();
+        gear.wear(&item, rules)?;
+        Ok(Deed::Worn(item))
+    })
+}
+
+pub fn stow(table: &mut Table, who: Pick, typed: &str) -> Outcome<Geared> {
+    change(table, who, |gear, rules| {
+        let item = gear.find(typed, rules)?.clone();
+        gear.stow(&item);
+        Ok(Deed::Stowed(item))
+    })
+}
+
+pub fn recover(table: &mut Table, who: Pick, count: Option<i64>, bonus: Option<i64>) -> Outcome<Recovered> {
+    table.rules.settings.require(Setting::AmmoRecovery)?;
+    ensure!(table.campaign.time.fight.is_none(), Refused::InAFight);
+    ensure!(count.is_some() || bonus.is_none(), Refused::BonusAlone);
+    let (count, bonus) = (limits::COUNT.check_given(count)?, limits::ENCHANTMENT.check(bonus.unwrap_or(0))?);
+    let id = table.own(who)?;
+    table.apply(id, |creature, _, cup| {
+        let name = creature.name.clone();
+        creature.require_able()?;
+        ensure!(creature.tending.is_none(), Refused::Tending(name));
+        let gear = &mut creature.character_mut()?.gear;
+        if let Some(count) = count {
+            return Ok(Recovered(name, vec![ammunition::search(None, count, bonus, cup)]));
+        }
+        ensure!(!gear.loosed.is_empty(), Refused::NothingLoosed(name));
+        let mut searches = Vec::new();
+        for item in std::mem::take(&mut gear.loosed) {
+            let search = ammunition::search(Some(item.name.clone()), item.count, item.bonus, cup);
+            if search.found > 0 {
+                gear.add(Item { count: search.found, ..item })?;
+            }
+            searches.push(search);
+        }
+        Ok(Recovered(name, searches))
+    })
+}

@@ -1,0 +1,158 @@
+//! Casting spells, and keeping a spellbook.
+
+use super::pick::Pick;
+use super::table::Table;
+use super::wounds::{Amount, read_amount, require_hit_points, roll_amount};
+use crate::limits;
+use crate::refusal::Outcome;
+use crate::rules::armour;
+use crate::rules::blast::{Blast, SaveEffect, Struck};
+use crate::rules::casting::{self, Casting, Peril, Slots};
+use crate::rules::creature::{Creature, Role, Who};
+use crate::rules::health::{self, Change};
+use crate::rules::save::SaveKind;
+use crate::rules::settings::Setting;
+use crate::rules::study::{self, Spell, Study, StudyKind};
+use crate::text::{Name, by_prefix, quote};
+
+#[derive(Debug, thiserror::Error)]
+enum Refused {
+    #[error("Give the spell's `level`. It can be left out only for a spell in the caster's book.")]
+    NoLevel,
+    #[error("{} is neither in the book nor being studied. See `/spell book`.", quote(.0))]
+    NotInBook(String),
+}
+
+pub struct Incantation {
+    pub level: Option<i64>,
+    pub spell: Option<String>,
+    pub target: Option<String>,
+    pub damage: Option<String>,
+    pub save: SaveEffect,
+}
+
+pub struct Cast {
+    pub caster: Who,
+    pub spell: Option<Name>,
+    pub level: Option<i64>,
+    pub slots: Option<Slots>,
+    pub beyond_the_book: bool,
+    pub peril: Option<Peril>,
+    pub fizzled: bool,
+    pub allows_save: bool,
+    pub damage: Option<Amount>,
+    pub struck: Vec<Struck>,
+    pub exposed: bool,
+    pub exertion: Option<Change>,
+}
+
+pub enum BookChange {
+    Added(Name, Spell),
+    Began { who: Name, study: Study, cost: i64, gold: i64 },
+    Dropped(Name, Name),
+}
+
+/// With a level given, only a whole name is taken for a spell in the book: `Light` is not `Lightning Bolt`.
+fn in_book(caster: &Creature, typed: &Name, level: Option<i64>) -> Option<Spell> {
+    let book = caster.sheet()?.book.iter().map(|spell| (spell.name.key(), spell));
+    let spell = by_prefix(book, typed.as_typed()).ok()?;
+    (spell.name.matches(typed) || level.is_none_or(|level| level == spell.level)).then(|| spell.clone())
+}
+
+pub fn cast(table: &mut Table, who: Pick, words: Incantation) -> Outcome<Cast> {
+    let id = table.own(who)?;
+    let targets = words.target.map(|target| table.find_all(target)).transpose()?.unwrap_or_default();
+    let caster = table.creature(id);
+    caster.require_able()?;
+    let typed = words.spell.as_deref().map(Name::new).transpose()?;
+    let known = typed.as_ref().and_then(|typed| in_book(caster, typed, words.level));
+    let level = limits::SPELL_LEVEL.check_given(words.level)?.or(known.as_ref().map(|spell| spell.level));
+    let keeps_a_book = caster.sheet().is_some_and(|sheet| !sheet.book.is_empty());
+    let formula = words.damage.map(|typed| read_amount(table, &typed, Some(id))).transpose()?;
+    if formula.is_some() {
+        require_hit_points(table, &targets)?;
+    }
+    let (began, caster) = (caster.status, caster.who());
+    let exposed = table.campaign.time.fight.is_some() && table.rules.settings.opportunity.is_on();
+
+    let (slots, peril) = table.apply(id, |caster, rules, cup| -> Outcome<_> {
+        if exposed {
+            armour::expose(caster);
+        }
+        let Role::Character(sheet) = &mut caster.role else { return Ok((None, None)) };
+        let level = level.ok_or(Refused::NoLevel)?;
+        Ok((Some(casting::spend_slot(sheet, level, rules)), casting::brave_peril(caster, level, rules, cup)?))
+    })?;
+    let casting = peril.as_ref().map(|peril| peril.casting);
+    let fizzled = casting.is_some_and(|casting| casting.fizzles(&table.rules));
+    let damage =
+        formula.filter(|_| !fizzled).map(|formula| roll_amount(table, &formula, false)).transpose()?;
+    let blast = Blast {
+        damage: damage.as_ref().map(|amount| amount.thrown.total),
+        subdual: false,
+        effect: if casting == Some(Casting::Flawless) { SaveEffect::None } else { words.save },
+        kind: SaveKind::Spells,
+        potent: casting == Some(Casting::Passed),
+    };
+    let living: Vec<_> =
+        targets.into_iter().filter(|id| !fizzled && table.creature(*id).is_alive()).collect();
+    let struck = living
+        .into_iter()
+        .map(|id| table.apply(id, |target, rules, cup| blast.strike(target, rules, cup)))
+        .collect();
+    Ok(Cast {
+        caster,
+        beyond_the_book: keeps_a_book && typed.is_some() && known.is_none(),
+        spell: known.map(|spell| spell.name).or(typed),
+        level,
+        slots,
+        peril,
+        fizzled,
+        allows_save: words.save != SaveEffect::None,
+        damage,
+        struck,
+        exposed: exposed && table.creature(id).is_alive(),
+        exertion: table.apply(id, |caster, rules, cup| health::exert(caster, began, rules, cup)),
+    })
+}
+
+pub fn add_spell(table: &mut Table, who: Pick, spell: &str, level: i64) -> Outcome<BookChange> {
+    let (id, name, is_gm) = (table.own(who)?, Name::new(spell)?, table.is_gm());
+    table.apply(id, |creature, rules, _| {
+        study::inscribe(creature.character_mut()?, name.clone(), level, is_gm, rules)?;
+        Ok(BookChange::Added(creature.name.clone(), Spell { name, level, studied: false }))
+    })
+}
+
+pub fn begin_study(
+    table: &mut Table,
+    who: Pick,
+    spell: &str,
+    level: i64,
+    kind: StudyKind,
+) -> Outcome<BookChange> {
+    table.rules.settings.require(Setting::SpellStudy)?;
+    let (id, spell) = (table.own(who)?, Name::new(spell)?);
+    table.apply(id, |creature, rules, _| {
+        creature.require_able()?;
+        let who = creature.name.clone();
+        let sheet = creature.character_mut()?;
+        let cost = study::begin(sheet, spell, level, kind, rules)?;
+        Ok(BookChange::Began { who, study: sheet.study.clone().expect("just begun"), cost, gold: sheet.gold })
+    })
+}
+
+/// Strikes a spell from the book, or gives up its study. Gold paid is not returned.
+pub fn drop_spell(table: &mut Table, who: Pick, typed: &str) -> Outcome<BookChange> {
+    let id = table.own(who)?;
+    let creature = table.campaign.creatures.edit(id);
+    let who = creature.name.clone();
+    let sheet = creature.character_mut()?;
+    let names =
+        sheet.book.iter().map(|spell| &spell.name).chain(sheet.study.iter().map(|study| &study.spell));
+    let name = by_prefix(names.map(|name| (name.key(), name.clone())), typed)
+        .map_err(|_| Refused::NotInBook(typed.to_owned()))?;
+    sheet.book.retain(|spell| spell.name != name);
+    sheet.study.take_if(|study| study.spell == name);
+    Ok(BookChange::Dropped(who, name))
+}

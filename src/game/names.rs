@@ -1,0 +1,78 @@
+//! Giving out names, so that no clash or gap in numbering betrays a hidden foe.
+
+use super::pick::PARTY;
+use super::table::Table;
+use crate::ids::CreatureId;
+use crate::limits;
+use crate::markdown::clip;
+use crate::refusal::{Outcome, ensure};
+use crate::rules::creature::Creature;
+use crate::text::Name;
+
+#[derive(Debug, thiserror::Error)]
+enum Refused {
+    #[error("A name cannot be `party` or hold a comma, since those pick several at once.")]
+    Reserved,
+    #[error("{0} is taken. Choose another name, or rename the other with `/char set name`.")]
+    Taken(Name),
+}
+
+pub fn creature_name(typed: &str) -> Outcome<Name> {
+    let name = Name::new(typed)?;
+    ensure!(name.key() != PARTY && !name.key().contains(','), Refused::Reserved);
+    Ok(name)
+}
+
+impl Table<'_, '_> {
+    /// Who has this name, as far as a newcomer who is `hidden` or not need care.
+    pub fn bearer(&self, name: &Name, hidden: bool) -> Option<CreatureId> {
+        let mut creatures = self.campaign.creatures.iter();
+        creatures
+            .find(|(_, other)| other.name.matches(name) && (hidden || !other.is_hidden()))
+            .map(|(id, _)| *id)
+    }
+
+    /// The first of `Goblin 1`, `Goblin 2` and so on that is free, counting from `first`.
+    pub fn numbered(&self, band: &Name, first: i64, hidden: bool) -> Outcome<(i64, Name)> {
+        let stem = clip(band.as_typed(), limits::NAME.most as usize - 5);
+        let mut number = first;
+        loop {
+            let name = Name::new(&format!("{stem} {number}"))?;
+            if self.bearer(&name, hidden).is_none() {
+                return Ok((number, name));
+            }
+            number += 1;
+        }
+    }
+
+    /// Frees a name for `claimant`. A hidden foe gives way to anyone in sight.
+    pub fn claim(&mut self, name: &Name, claimant: Option<CreatureId>, hidden: bool) -> Outcome<()> {
+        let Some(bearer) = self.bearer(name, true).filter(|bearer| Some(*bearer) != claimant) else {
+            return Ok(());
+        };
+        let foe = self.creature(bearer).foe().filter(|foe| foe.hidden && !hidden);
+        let foe = foe.ok_or_else(|| Refused::Taken(name.clone()))?;
+        let (_, new) = self.numbered(foe.band.as_ref().unwrap_or(name), 2, true)?;
+        let old = std::mem::replace(&mut self.campaign.creatures.edit(bearer).name, new.clone());
+        self.notes.renamed.push((old, new));
+        Ok(())
+    }
+
+    pub fn require_room_for(&self, newcomers: usize, hidden: bool) -> Outcome<()> {
+        let alike =
+            self.campaign.creatures.values().filter(|creature| creature.is_hidden() == hidden).count();
+        (if hidden { limits::HIDDEN_FOES } else { limits::CREATURES }).check(alike + newcomers)?;
+        Ok(())
+    }
+
+    pub fn admit(&mut self, creature: Creature) -> Outcome<CreatureId> {
+        self.require_room_for(1, creature.is_hidden())?;
+        self.claim(&creature.name, None, creature.is_hidden())?;
+        let id = self.campaign.next_id();
+        if !creature.is_hidden() {
+            self.notes.subjects.insert(id);
+        }
+        self.campaign.creatures.insert(id, creature);
+        Ok(id)
+    }
+}

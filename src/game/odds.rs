@@ -1,0 +1,151 @@
+//! Questions for `/odds`. Each takes what it needs from the campaign, to be solved away from it.
+
+use super::pick::Pick;
+use super::table::Table;
+use crate::dice::Distribution;
+use crate::limits;
+use crate::refusal::{Outcome, ensure};
+use crate::rules::Rules;
+use crate::rules::armour::armour_class;
+use crate::rules::casting::casting_save;
+use crate::rules::creature::Creature;
+use crate::rules::hit_points::{Gain, Method};
+use crate::rules::morning::{self, Prospect};
+use crate::rules::odds::{self, AttackOdds, CastingOdds};
+use crate::rules::save::Save;
+use crate::rules::settings::{HitPoints, Setting};
+use crate::rules::strike::Approach;
+use crate::text::Name;
+
+#[derive(Debug, thiserror::Error)]
+enum Refused {
+    #[error("Those odds are for `hit-points: {0}`, which this campaign does not use.")]
+    OtherHitPoints(HitPoints),
+    #[error("{0} has no level left to gain.")]
+    AtCap(Name),
+    #[error("{0}'s class casts without peril, so there is nothing to gamble.")]
+    SafeCaster(Name),
+    #[error("Give the `ac` to attack. Only a GM can name a foe as `target`.")]
+    NoArmourClass,
+}
+
+pub struct LevelOdds {
+    pub name: Name,
+    pub level: i64,
+    pub old_maximum: i64,
+    pub add: Distribution,
+    pub reroll: Distribution,
+}
+
+pub struct CastOdds {
+    pub name: Name,
+    pub level: i64,
+    pub sanity: i64,
+    pub save: Save,
+    pub odds: CastingOdds,
+}
+
+pub struct StrikeOdds {
+    pub name: Name,
+    /// In the campaign's style.
+    pub ac: i64,
+    /// Each attack, with its weapon.
+    pub strikes: Vec<(String, AttackOdds)>,
+}
+
+pub struct RestOdds {
+    pub name: Name,
+    pub wounds: i64,
+    pub prospects: Vec<Prospect>,
+}
+
+/// Work for another thread.
+pub type Problem<T> = Box<dyn FnOnce() -> Outcome<T> + Send>;
+
+impl LevelOdds {
+    /// For the level that is waiting to be rolled, or else the next.
+    pub fn of(creature: &Creature, rules: &Rules) -> Outcome<Self> {
+        ensure!(rules.settings.hit_points == HitPoints::Kept, Refused::OtherHitPoints(HitPoints::Kept));
+        let (name, sheet) = (creature.name.clone(), creature.character()?);
+        creature.require_hit_points()?;
+        ensure!(sheet.rolled_level < rules.class(sheet).level_cap(), Refused::AtCap(name));
+        let [add, reroll] =
+            [Method::Add, Method::Reroll].map(|method| Gain::new(method, creature, sheet, rules));
+        Ok(Self {
+            name,
+            level: add.level,
+            old_maximum: creature.max_hp,
+            add: add.odds(),
+            reroll: reroll.odds(),
+        })
+    }
+
+    /// The chances that a reroll ends lower and higher than adding would.
+    pub fn reroll_against_adding(&self) -> (f64, f64) {
+        let difference = self.reroll.plus(&self.add.map(|maximum| -maximum));
+        (difference.chance(|more| more < 0), difference.chance(|more| more > 0))
+    }
+}
+
+/// Sheets are open to all, so anyone may ask about any character.
+fn character(table: &mut Table, who: Pick) -> Outcome<(Creature, Rules)> {
+    let id = table.find(who)?;
+    table.creature(id).character()?;
+    Ok((table.creature(id).clone(), table.rules.clone()))
+}
+
+pub fn level_up(table: &mut Table, who: Pick) -> Outcome<Problem<LevelOdds>> {
+    let (creature, rules) = character(table, who)?;
+    Ok(Box::new(move || LevelOdds::of(&creature, &rules)))
+}
+
+pub fn cast(table: &mut Table, who: Pick, level: i64) -> Outcome<Problem<CastOdds>> {
+    table.rules.settings.require(Setting::PerilousCasting)?;
+    let (caster, rules) = character(table, who)?;
+    let name = caster.name.clone();
+    let save = casting_save(&caster, limits::SPELL_LEVEL.check(level)?, &rules)
+        .ok_or_else(|| Refused::SafeCaster(name.clone()))?;
+    let sanity = caster.character()?.sanity;
+    Ok(Box::new(move || {
+        Ok(CastOdds { odds: odds::casting(&caster, &save, level, &rules)?, name, level, sanity, save })
+    }))
+}
+
+/// The answer must be private: a GM's may rest on a foe's numbers.
+pub fn attack(
+    table: &mut Table,
+    who: Pick,
+    target: Option<String>,
+    ac: Option<i64>,
+    approach: &Approach,
+) -> Outcome<Problem<StrikeOdds>> {
+    let (id, style) = (table.find(who)?, table.rules.settings.armour_class);
+    if table.creature(id).is_foe() {
+        table.require_gm()?;
+    }
+    let ac = match (target.map(|target| table.find_all(target)).transpose()?, ac) {
+        (None, Some(ac)) => style.read(ac)?,
+        (Some(ids), None) if table.is_gm() || !table.creature(ids[0]).is_foe() => {
+            armour_class(table.creature(ids[0]), &table.rules)
+        }
+        _ => return Err(Refused::NoArmourClass.into()),
+    };
+    let (name, rules) = (table.creature(id).name.clone(), table.rules.clone());
+    let strikes = approach.strikes(table.creature(id), &rules)?;
+    Ok(Box::new(move || {
+        let strikes =
+            strikes.iter().map(|strike| Ok((strike.main.weapon.clone(), odds::attack(strike, ac, &rules)?)));
+        Ok(StrikeOdds { name, ac: style.convert(ac), strikes: strikes.collect::<Outcome<_>>()? })
+    }))
+}
+
+pub fn rest(table: &mut Table, who: Pick) -> Outcome<Problem<RestOdds>> {
+    ensure!(table.rules.settings.hit_points == HitPoints::Daily, Refused::OtherHitPoints(HitPoints::Daily));
+    let (creature, rules) = character(table, who)?;
+    creature.require_alive()?;
+    Ok(Box::new(move || {
+        let sheet = creature.character()?;
+        let prospects = morning::STEPS.map(|hours| Prospect::of(&creature, sheet, hours, &rules)).into();
+        Ok(RestOdds { name: creature.name.clone(), wounds: creature.wounds(), prospects })
+    }))
+}

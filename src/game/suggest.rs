@@ -1,0 +1,157 @@
+//! What autocomplete may offer the caller. It never holds what they could not find by typing.
+
+use strum::VariantNames;
+
+use super::pick::PARTY;
+use super::setup::{NAME, PACE};
+use super::table::{Table, Visit};
+use super::{macros, seats};
+use crate::rules::creature::Creature;
+use crate::rules::settings::Setting;
+use crate::rules::sheet::Sheet;
+use crate::rules::strike::BRAWLING;
+use crate::text::{fold, keyword};
+
+const MOST: usize = 25;
+
+/// A value, and the longer label that it may be shown with.
+pub struct Suggestion {
+    pub value: String,
+    pub label: Option<String>,
+}
+
+/// Those that start with what was typed, and then those that hold it.
+pub fn narrow<T: AsRef<str>>(values: impl IntoIterator<Item = T>, typed: &str) -> Vec<Suggestion> {
+    rank(values.into_iter().map(|value| (fold(value.as_ref()), value)), typed)
+}
+
+fn rank<K: AsRef<str>, T: AsRef<str>>(keyed: impl Iterator<Item = (K, T)>, typed: &str) -> Vec<Suggestion> {
+    let typed = fold(typed);
+    let (mut starting, mut holding) = (Vec::<String>::new(), Vec::new());
+    for (key, value) in keyed {
+        let found = if key.as_ref().starts_with(&typed) { &mut starting } else { &mut holding };
+        if found.len() < MOST
+            && key.as_ref().contains(&typed)
+            && !found.iter().any(|earlier| earlier == value.as_ref())
+        {
+            found.push(value.as_ref().to_owned());
+        }
+        if starting.len() == MOST {
+            break;
+        }
+    }
+    starting.into_iter().chain(holding).take(MOST).map(|value| Suggestion { value, label: None }).collect()
+}
+
+/// Completes the last item of a comma list.
+fn in_list(typed: &str, suggest: impl FnOnce(&str) -> Vec<Suggestion>) -> Vec<Suggestion> {
+    let Some((before, last)) = typed.rsplit_once(',') else { return suggest(typed) };
+    suggest(last)
+        .into_iter()
+        .map(|last| Suggestion { value: format!("{before}, {}", last.value), label: None })
+        .collect()
+}
+
+fn creatures(table: &Table, typed: &str, party: bool, wanted: impl Fn(&Creature) -> bool) -> Vec<Suggestion> {
+    let is_gm = table.is_gm();
+    let seen = || table.campaign.creatures.values().filter(|it| (is_gm || !it.is_hidden()) && wanted(it));
+    // Foes come first because they are few, and are what a fight is typed at.
+    let ordered = seen().filter(|it| it.is_foe()).chain(seen().filter(|it| !it.is_foe()));
+    let names =
+        ordered.flat_map(|it| it.foe().and_then(|foe| foe.band.as_ref()).into_iter().chain([&it.name]));
+    let keyed =
+        party.then_some((PARTY, PARTY)).into_iter().chain(names.map(|name| (name.key(), name.as_typed())));
+    in_list(typed, |last| rank(keyed, last))
+}
+
+pub fn targets(table: &Table, typed: &str) -> Vec<Suggestion> {
+    creatures(table, typed, true, |it| it.is_alive() && !it.is_retired())
+}
+
+pub fn actors(table: &Table, typed: &str) -> Vec<Suggestion> {
+    let (is_gm, user) = (table.is_gm(), table.caller.user);
+    creatures(table, typed, is_gm, |it| is_gm || it.sheet().is_some_and(|sheet| sheet.player == Some(user)))
+}
+
+pub fn characters(table: &Table, typed: &str) -> Vec<Suggestion> {
+    creatures(table, typed, false, |it| !it.is_foe())
+}
+
+pub fn foes(table: &Table, typed: &str) -> Vec<Suggestion> {
+    creatures(table, typed, false, Creature::is_foe)
+}
+
+pub fn classes(table: &Table, typed: &str) -> Vec<Suggestion> {
+    narrow(table.rules.book.classes().map(|class| class.name.as_typed()), typed)
+}
+
+pub fn standard_gear(table: &Table, typed: &str) -> Vec<Suggestion> {
+    in_list(typed, |last| narrow(table.rules.book.gear_names(), last))
+}
+
+fn sheet<'a>(table: &'a mut Table, who: Option<String>) -> Option<&'a Sheet> {
+    let id = table.find(who).ok()?;
+    table.creature(id).sheet()
+}
+
+pub fn carried(table: &mut Table, who: Option<String>, typed: &str) -> Vec<Suggestion> {
+    in_list(typed, |last| {
+        narrow(sheet(table, who).iter().flat_map(|sheet| &sheet.gear.items).map(|item| item.label()), last)
+    })
+}
+
+pub fn weapons(table: &mut Table, who: Option<String>, typed: &str) -> Vec<Suggestion> {
+    let rules = table.rules.clone();
+    let items = sheet(table, who).into_iter().flat_map(|sheet| &sheet.gear.items);
+    let fists = rules.settings.brawling.is_on().then(|| BRAWLING[0].to_owned());
+    narrow(items.filter(|item| item.dice(&rules).is_some()).map(|item| item.label()).chain(fists), typed)
+}
+
+pub fn spells(table: &mut Table, who: Option<String>, typed: &str) -> Vec<Suggestion> {
+    narrow(sheet(table, who).iter().flat_map(|sheet| &sheet.book).map(|spell| spell.name.as_typed()), typed)
+}
+
+pub fn settings(typed: &str) -> Vec<Suggestion> {
+    narrow([PACE, NAME].iter().chain(<Setting as VariantNames>::VARIANTS), typed)
+}
+
+pub fn setting_values(setting: &str, typed: &str) -> Vec<Suggestion> {
+    let paces: &[&str] = if fold(setting) == PACE { &["12h", "24h", "2d", "1 week", "off"] } else { &[] };
+    narrow(keyword(setting).map_or(paces, Setting::values), typed)
+}
+
+pub fn campaigns(visit: &Visit, typed: &str) -> Vec<Suggestion> {
+    narrow(seats::run_by_caller(visit).map(|campaign| campaign.setup.name.as_typed()), typed)
+}
+
+/// Only names that start with what was typed: a phone sends the first suggestion on Enter, and that
+/// must never turn `d6` into a macro.
+pub fn macro_names(visit: &mut Visit, typed: &str) -> Vec<Suggestion> {
+    let typed = typed.trim().to_lowercase();
+    let saved = macros::list(visit).into_iter().flat_map(|list| list.0).flat_map(|(_, macros)| macros);
+    let fitting = saved.filter(|(name, _)| name.starts_with(&typed)).take(MOST);
+    fitting.map(|(name, dice)| Suggestion { label: Some(format!("{name}: {dice}")), value: name }).collect()
+}
+
+pub fn secrets(table: &Table, typed: &str) -> Vec<Suggestion> {
+    let campaign = &*table.campaign;
+    let dying = campaign
+        .creatures
+        .values()
+        .filter(|it| it.countdown.is_some())
+        .map(|it| (it.name.as_typed().to_owned(), "countdown".to_owned()));
+    let rolls = campaign.secrets.iter().rev().map(|(number, roll)| {
+        let about = roll
+            .who
+            .iter()
+            .map(|(_, name)| name.as_typed())
+            .chain(roll.reason.iter().map(|reason| reason.as_typed()));
+        (format!("roll {number}"), crate::text::list(about))
+    });
+    let all = dying
+        .chain(rolls)
+        .map(|(value, about)| Suggestion { label: Some(format!("{value} · {about}")), value });
+    all.filter(|it| table.is_gm() && it.label.iter().any(|label| fold(label).contains(&fold(typed))))
+        .take(MOST)
+        .collect()
+}

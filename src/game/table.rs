@@ -1,0 +1,170 @@
+//! What an action is given: who is asking and where, the state, and dice.
+
+use std::collections::BTreeSet;
+
+use super::campaign::Campaign;
+use super::guild::{Guild, Person};
+use super::offer::Offer;
+use crate::clock::UnixTime;
+use crate::ids::{CampaignId, ChannelId, CreatureId, OfferKey, UserId};
+use crate::refusal::{Outcome, ensure};
+use crate::rules::Rules;
+use crate::rules::creature::Creature;
+use crate::rules::cup::Cup;
+use crate::text::Name;
+
+#[derive(Debug, thiserror::Error)]
+enum Refused {
+    #[error(
+        "This channel has no campaign. Start one with `/campaign create`, or go to a channel that has one."
+    )]
+    NoCampaign,
+    #[error("Only a GM of {0} can do that. `/campaign show` lists them.")]
+    NotGm(Name),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub channel: ChannelId,
+    /// The channel that a thread or forum post is under; otherwise `channel` again.
+    pub home: ChannelId,
+    pub is_private_thread: bool,
+}
+
+impl Place {
+    /// Whoever can read this place can read all of its room: a channel with its public threads, or one
+    /// private thread.
+    pub fn room(&self) -> ChannelId {
+        if self.is_private_thread { self.channel } else { self.home }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Caller {
+    pub user: UserId,
+    pub place: Place,
+    pub manages_server: bool,
+    /// The bot may post here unprompted, as reminders need.
+    pub bot_can_post: bool,
+    pub now: UnixTime,
+    /// A random number for the keys of new buttons.
+    pub keys: i64,
+}
+
+/// What an action leaves for the reply and the log, beside its outcome.
+#[derive(Default)]
+pub struct Notes {
+    pub offers: Vec<OfferKey>,
+    pub pings: Vec<UserId>,
+    pub subjects: BTreeSet<CreatureId>,
+    /// The options hold a secret, so the reply must not show them.
+    pub discreet: bool,
+    /// Nothing was done: the reply is a private question.
+    pub asks_first: bool,
+    /// Another user whose words the entry repeats.
+    pub quoted: Option<UserId>,
+    /// Hidden foes that gave up their names, old and new.
+    pub renamed: Vec<(Name, Name)>,
+    keys_used: i64,
+}
+
+/// A command in a server, whether or not its channel has a campaign.
+pub struct Visit<'a> {
+    pub guild: &'a mut Guild,
+    pub caller: Caller,
+    pub cup: Cup<'a>,
+    pub notes: Notes,
+}
+
+/// A command in a campaign.
+pub struct Table<'a, 'v> {
+    pub campaign: &'a mut Campaign,
+    pub rules: Rules,
+    pub caller: Caller,
+    pub person: Option<&'a Person>,
+    pub cup: &'a mut Cup<'v>,
+    pub notes: &'a mut Notes,
+}
+
+impl<'v> Visit<'v> {
+    pub fn campaign_here(&self) -> Option<CampaignId> {
+        self.guild.bound_to(self.caller.place.home)
+    }
+
+    pub fn table(&mut self) -> Outcome<Table<'_, 'v>> {
+        let id = self.campaign_here().ok_or(Refused::NoCampaign)?;
+        Ok(self.table_of(id))
+    }
+
+    pub fn table_of(&mut self, id: CampaignId) -> Table<'_, 'v> {
+        let campaign = self.guild.campaigns.get_mut(&id).expect("a campaign that was just found");
+        Table {
+            rules: campaign.rules(),
+            campaign,
+            caller: self.caller,
+            person: self.guild.people.get(&self.caller.user),
+            cup: &mut self.cup,
+            notes: &mut self.notes,
+        }
+    }
+}
+
+impl<'v> Table<'_, 'v> {
+    pub fn is_gm(&self) -> bool {
+        self.campaign.is_gm(self.caller.user)
+    }
+
+    pub fn require_gm(&self) -> Outcome<()> {
+        ensure!(self.is_gm(), Refused::NotGm(self.campaign.setup.name.clone()));
+        Ok(())
+    }
+
+    pub fn creature(&self, id: CreatureId) -> &Creature {
+        &self.campaign.creatures[id]
+    }
+
+    /// Hands a creature to a rule.
+    pub fn apply<T>(
+        &mut self,
+        id: CreatureId,
+        rule: impl FnOnce(&mut Creature, &Rules, &mut Cup<'v>) -> T,
+    ) -> T {
+        rule(self.campaign.creatures.edit(id), &self.rules, self.cup)
+    }
+
+    /// Makes sure that a button for this offer works.
+    pub fn keep_open(&mut self, offer: Offer) -> OfferKey {
+        self.campaign.key_of(&offer).unwrap_or_else(|| {
+            self.notes.keys_used += 1;
+            let key = OfferKey(self.caller.keys.wrapping_add(self.notes.keys_used));
+            self.campaign.offers.insert(key, offer);
+            key
+        })
+    }
+
+    /// Puts a button on the reply.
+    pub fn offer(&mut self, offer: Offer) {
+        let key = self.keep_open(offer);
+        if !self.notes.offers.contains(&key) {
+            self.notes.offers.push(key);
+        }
+    }
+}
+
+/// The outcome of an action that may stop to ask first.
+pub enum Asked<Question, Done> {
+    First(Question),
+    Done(Done),
+}
+
+impl Table<'_, '_> {
+    pub fn ask_first<Question, Done>(
+        &mut self,
+        question: Question,
+        answers: impl IntoIterator<Item = Offer>,
+    ) -> Outcome<Asked<Question, Done>> {
+        self.notes.asks_first = true;
+        answers.into_iter().for_each(|answer| self.offer(answer));
+        Ok(Asked::First(question))
+    }
+}

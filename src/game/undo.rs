@@ -1,0 +1,97 @@
+//! Taking changes back by restoring earlier records, with no code for any rule.
+
+use serde::{Deserialize, Serialize};
+
+use super::campaign::{Campaign, Undo};
+use super::log::{Entry, Label};
+use super::offer::Offer;
+use super::standing::Standing;
+use super::table::{Asked, Table};
+use crate::limits;
+use crate::refusal::{Outcome, ensure};
+use crate::text::quote;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refused {
+    #[error("There is no change to undo.")]
+    Nothing,
+    #[error("Give an entry's number as `/log` shows it, like `12` or `S3`, not {}.", quote(.0))]
+    NotALabel(String),
+    #[error("There is no entry {0} in this channel. Each channel and private thread numbers its own.")]
+    NoSuchEntry(Label),
+    #[error("Nothing from that entry on can be undone: it changed nothing, or is undone already.")]
+    NothingSince,
+}
+
+/// A record as it was before a change.
+#[derive(Serialize, Deserialize)]
+pub struct Earlier {
+    kind: String,
+    key: i64,
+    json: Option<String>,
+}
+
+pub struct Undoable {
+    pub entry: Entry,
+    pub earlier: Vec<Earlier>,
+}
+
+pub struct UndoWarning(pub Vec<Entry>);
+
+pub struct Undone {
+    /// Newest first.
+    pub entries: Vec<Entry>,
+    /// The characters whose hit points or status came back.
+    pub restored: Vec<Standing>,
+}
+
+impl Campaign {
+    /// What it would take to undo this command.
+    pub fn earlier(&mut self) -> Vec<Earlier> {
+        let undoable = self.records().into_iter().filter(|(_, undo, _)| *undo != Undo::Leaves);
+        let each = undoable.flat_map(|(kind, _, records)| {
+            records.differences().into_iter().map(move |difference| (kind, difference))
+        });
+        each.map(|(kind, difference)| Earlier {
+            kind: kind.to_owned(),
+            key: difference.key,
+            json: difference.before,
+        })
+        .collect()
+    }
+}
+
+/// `changes` are newest first. With `ask_back_to`, an entry's serial, they are only listed.
+pub fn undo(
+    table: &mut Table,
+    changes: Vec<Undoable>,
+    ask_back_to: Option<i64>,
+) -> Outcome<Asked<UndoWarning, Undone>> {
+    table.require_gm()?;
+    ensure!(
+        !changes.is_empty(),
+        if ask_back_to.is_some() { Refused::NothingSince } else { Refused::Nothing }
+    );
+    limits::UNDO_AT_ONCE.check(changes.len())?;
+    let (entries, earlier): (Vec<_>, Vec<_>) =
+        changes.into_iter().map(|change| (change.entry, change.earlier)).unzip();
+    // An entry that takes nothing else with it needs no question.
+    if let Some(back_to) = ask_back_to.filter(|back_to| entries[0].serial != *back_to) {
+        return table.ask_first(UndoWarning(entries), [Offer::Undo { back_to, stamp: table.stamp() }]);
+    }
+    let mut records = table.campaign.records();
+    for Earlier { kind, key, json } in earlier.into_iter().flatten() {
+        let (_, _, records) =
+            records.iter_mut().find(|(known, ..)| *known == kind).expect("kinds are never dropped");
+        records.put(key, json.as_deref()).expect("what was stored can be read");
+    }
+    table.rules = table.campaign.rules();
+    let came_back = table.campaign.creatures.changed().filter(|(_, before, after)| {
+        before.zip(*after).is_some_and(|(before, after)| {
+            !after.is_foe() && (before.hp, before.status) != (after.hp, after.status)
+        })
+    });
+    let restored =
+        Standing::of_each(table.campaign, came_back.map(|(id, ..)| id).collect(), table.caller.now);
+    Ok(Asked::Done(Undone { entries, restored }))
+}

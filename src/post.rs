@@ -1,0 +1,119 @@
+//! A message, and a message that has yet to be delivered.
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::UnixTime;
+use crate::ids::{CampaignId, ChannelId, UserId};
+use crate::markdown::clip;
+
+/// Discord's limit on a message, in characters.
+pub const LONGEST: usize = 2_000;
+/// Messages that one reply may run to.
+const MOST_PARTS: usize = 5;
+
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Post {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub buttons: Vec<Button>,
+    /// Nobody else is notified, whatever the text says.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pings: Vec<UserId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Button {
+    pub id: String,
+    pub label: String,
+    pub is_grave: bool,
+}
+
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub alt_text: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Address {
+    Channel(ChannelId),
+    /// By DM, if they are still a GM when it is sent.
+    Gm(UserId),
+    /// Privately, with that GM's next command.
+    Held(UserId),
+}
+
+/// The interaction that a letter came from, and its place among that interaction's letters.
+pub type LetterId = (i64, usize);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Letter {
+    pub id: LetterId,
+    pub written_at: UnixTime,
+    pub campaign: Option<CampaignId>,
+    /// The serial of the log entry that it tells of.
+    pub entry: Option<i64>,
+    pub to: Address,
+    pub post: Post,
+    #[serde(skip)]
+    pub retry_at: UnixTime,
+}
+
+/// Whole lines in pages of at most `length` characters.
+pub fn pages(text: &str, length: usize) -> Vec<String> {
+    let (mut pages, mut used) = (Vec::<String>::new(), 0);
+    for line in text.lines().map(|line| clip(line, length)) {
+        let needed = line.chars().count() + 1;
+        match pages.last_mut().filter(|_| used + needed <= length) {
+            Some(page) => {
+                page.extend(["\n", &line]);
+                used += needed;
+            }
+            None => {
+                pages.push(line);
+                used = needed - 1;
+            }
+        }
+    }
+    pages
+}
+
+impl Post {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// Messages that Discord will take, with the buttons on the last.
+    pub fn split(self) -> Vec<Self> {
+        const CUT_SHORT: &str = "\n… The rest is left out. `/log download:true` has all of an entry.";
+        if self.text.chars().count() <= LONGEST {
+            return vec![self];
+        }
+        let mut texts = pages(&self.text, LONGEST - CUT_SHORT.chars().count());
+        if texts.len() > MOST_PARTS {
+            texts.truncate(MOST_PARTS);
+            texts[MOST_PARTS - 1].push_str(CUT_SHORT);
+        }
+        let mut parts: Vec<_> =
+            texts.into_iter().map(|text| Self { text, pings: self.pings.clone(), buttons: vec![] }).collect();
+        parts.iter_mut().next_back().into_iter().for_each(|last| last.buttons.clone_from(&self.buttons));
+        parts
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_text_is_split_between_lines_and_says_when_it_is_cut_short() {
+        let split = |lines: usize| Post::text(vec!["é".repeat(99); lines].join("\n")).split();
+        assert_eq!(split(20).len(), 1);
+        assert_eq!(split(21).iter().map(|part| part.text.lines().count()).collect::<Vec<_>>(), [19, 2]);
+        let longest = split(500);
+        assert_eq!(longest.len(), MOST_PARTS);
+        assert!(longest.iter().all(|part| part.text.chars().count() <= LONGEST));
+        assert!(longest[MOST_PARTS - 1].text.contains("left out"));
+    }
+}

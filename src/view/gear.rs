@@ -1,0 +1,63 @@
+//! Gear and ammunition.
+
+use super::sheet::{in_hand, load};
+use super::working::{when, with};
+use super::{Pen, Tell, say};
+use crate::game::gear::{Deed, Geared, Recovered};
+use crate::markdown::escape;
+use crate::rules::gear::Item;
+use crate::text::list;
+
+pub fn item(item: &Item) -> String {
+    format!("{}{}", escape(&item.label()), when(item.count > 1, format!(" ×{}", item.count)))
+}
+
+impl Tell for Geared {
+    fn tell(&self, pen: &mut Pen) {
+        let (name, sheet, rules) = (&self.after.creature.name, &self.after.sheet, &self.after.rules);
+        match &self.deed {
+            Deed::Added(added) => {
+                let each = added.iter().map(|(added, is_in_use)| {
+                    let notes: Vec<_> = added
+                        .dice(rules)
+                        .map(ToString::to_string)
+                        .into_iter()
+                        .chain(is_in_use.then(|| "in use".to_owned()))
+                        .collect();
+                    format!("{}{}", item(added), when(!notes.is_empty(), format!(" ({})", notes.join(", "))))
+                });
+                for some in each.collect::<Vec<_>>().chunks(12) {
+                    say!(pen, "{name} takes {}.", list(some));
+                }
+            }
+            Deed::Dropped(items) => {
+                items.chunks(12).for_each(|some| say!(pen, "{name} drops {}.", list(some.iter().map(item))))
+            }
+            Deed::Wielded => say!(pen, "{name} wields {}.", in_hand(sheet, rules).unwrap_or_default()),
+            Deed::Worn(worn) => say!(pen, "{name} puts on {}.", escape(&worn.label())),
+            Deed::Stowed(stowed) => say!(pen, "{name} puts away {}.", escape(&stowed.label())),
+        }
+        if let Some(vitals) = pen.open(&self.after.standing.vitals) {
+            let by_hand = when(self.after.creature.ac.is_some(), " (set by hand)");
+            say!(pen, "AC {}{by_hand}{}", vitals.ac, with(" · ", load(sheet, rules)));
+        }
+    }
+}
+
+impl Tell for Recovered {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "{} searches for a turn.", self.0);
+        for search in &self.1 {
+            let what = search.what.as_ref().map_or("ammunition".to_owned(), ToString::to_string);
+            let (bonus, dice) = (when(search.bonus != 0, format!(" {:+}", search.bonus)), &search.dice);
+            say!(
+                pen,
+                "Finds **{}** of {} {what}{bonus} ({} in {} each): {dice}",
+                search.found,
+                dice.faces.len(),
+                search.chance,
+                dice.sides
+            );
+        }
+    }
+}

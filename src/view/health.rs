@@ -1,0 +1,226 @@
+//! Wounds, healing, saves and the dying.
+
+use super::working::{verdict, when, with};
+use super::{Pen, Tell, say};
+use crate::game::edit::Edited;
+use crate::game::feats::{Checked, SavesMade};
+use crate::game::wounds::{Amount, Damaged, Exerted, Healed, LastWords, Tending};
+use crate::rules::blast::Struck;
+use crate::rules::booze::Drank;
+use crate::rules::creature::{Posture, Status};
+use crate::rules::health::Change;
+use crate::rules::jump::Jumped;
+use crate::rules::knockout::{Hurt, Knockout};
+use crate::rules::save::Saved;
+
+fn meaning(status: Status) -> &'static str {
+    match status {
+        Status::Up => "**up** again",
+        Status::Reeling => "**reeling** (anything strenuous drops them)",
+        Status::Incapacitated => "**incapacitated**, but conscious",
+        Status::Unconscious => "**unconscious**",
+        Status::Stable => "**stable**, and unconscious",
+        Status::Dying => "**dying**, unless tended",
+        Status::Dead => "**dead**",
+    }
+}
+
+impl Pen {
+    /// The new status, if this audience can see that it changed.
+    pub(super) fn new_status(&self, change: &Change) -> Option<&'static str> {
+        match (self.open(&change.numbers), change.now) {
+            (Some(shift), _) => (shift.was != shift.now).then(|| meaning(shift.now)),
+            (None, now) if now == change.was => None,
+            (None, Posture::Standing) => Some("**up** again"),
+            (None, Posture::Down) => Some("**down**"),
+            (None, Posture::Dead) => Some("**dead**"),
+        }
+    }
+
+    /// What follows a name or an amount: `: 4 → 0 hp, reeling`, or as much as this audience may know.
+    pub(super) fn effect(&self, change: &Change) -> String {
+        let shift = self.open(&change.numbers).filter(|shift| shift.from != shift.to);
+        let numbers = shift.map(|shift| format!("{} → {} hp", shift.from, shift.to));
+        let parts: Vec<_> = numbers.into_iter().chain(self.new_status(change).map(str::to_owned)).collect();
+        when(!parts.is_empty(), format!(": {}", parts.join(", ")))
+    }
+
+    pub(super) fn injury(&self, hurt: &Hurt) -> String {
+        let Some(subdual) = &hurt.subdual else {
+            return format!("**{}**{}", hurt.amount, self.effect(&hurt.change));
+        };
+        format!(
+            "**{}** subdual{}",
+            hurt.amount,
+            with(": ", self.open(subdual).map(|(total, limit)| format!("{total} of {limit} so far")))
+        )
+    }
+
+    /// `d20 [4] vs 12: failed`, or only the last word.
+    pub(super) fn save(&self, saved: &Saved) -> String {
+        format!(
+            "{}{}",
+            self.open(&saved.roll).map(|roll| format!("{roll}: ")).unwrap_or_default(),
+            verdict(saved.passed)
+        )
+    }
+
+    pub(super) fn status_line(&mut self, change: &Change) {
+        if let Some((name, status)) = self.name(&change.who).zip(self.new_status(change)) {
+            say!(self, "{name} is {status}.");
+        }
+    }
+
+    pub(super) fn exertion(&mut self, change: Option<&Change>) {
+        if let Some((name, change)) = change.and_then(|change| Some((self.name(&change.who)?, change))) {
+            say!(self, "The effort drops {name}{}", self.effect(change));
+        }
+    }
+}
+
+impl Tell for Knockout {
+    fn tell(&self, pen: &mut Pen) {
+        if let Some((name, save)) = pen.name(&self.change.who).zip(pen.open(&self.save)) {
+            say!(
+                pen,
+                "{name} saves vs knockout: {}{}",
+                pen.save(save),
+                when(!save.passed, ", **knocked out** for a turn")
+            );
+        }
+    }
+}
+
+impl Tell for Struck {
+    fn tell(&self, pen: &mut Pen) {
+        let Some(name) = pen.name(&self.who) else { return };
+        match (&self.saved, &self.hurt) {
+            (Some(saved), Some(hurt)) => {
+                say!(pen, "{name} saves: {}, takes {}", pen.save(saved), pen.injury(hurt))
+            }
+            (Some(saved), None) => say!(pen, "{name} saves: {}", pen.save(saved)),
+            (None, Some(hurt)) => say!(pen, "{name} takes {}", pen.injury(hurt)),
+            (None, None) => say!(pen, "{name} is affected."),
+        }
+        self.knockout.tell(pen);
+    }
+}
+
+impl Pen {
+    /// A plain number needs no line of its own.
+    pub(super) fn amount(&mut self, what: &str, amount: &Amount) {
+        let label = amount.label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
+        if amount.has_dice {
+            say!(self, "{what}{label}: {} = **{}**", amount.thrown.working, amount.thrown.total);
+        } else if !label.is_empty() {
+            say!(self, "{what}{label}");
+        }
+    }
+}
+
+impl Tell for Damaged {
+    fn tell(&self, pen: &mut Pen) {
+        pen.amount("Damage", &self.amount);
+        self.struck.tell(pen);
+    }
+}
+
+impl Tell for Healed {
+    fn tell(&self, pen: &mut Pen) {
+        pen.amount("Healing", &self.amount);
+        for change in &self.changes {
+            let Some(name) = pen.name(&change.who) else { continue };
+            let is_wasted = pen.open(&change.numbers).is_some_and(|shift| shift.from == shift.to);
+            say!(
+                pen,
+                "{name} heals **{}**{}{}",
+                self.amount.thrown.total.max(0),
+                pen.effect(change),
+                when(is_wasted, ": no change")
+            );
+        }
+    }
+}
+
+impl Tell for Drank {
+    fn tell(&self, pen: &mut Pen) {
+        say!(
+            pen,
+            "{} drinks, and heals {}{}",
+            pen.someone(&self.change.who),
+            self.dice,
+            pen.effect(&self.change)
+        );
+    }
+}
+
+impl Tell for Tending {
+    fn tell(&self, pen: &mut Pen) {
+        let (tender, patient) = (&self.tender, pen.someone(&self.patient));
+        if self.stopped {
+            return say!(pen, "{tender} stops tending {patient}.");
+        }
+        say!(pen, "{tender} tends {patient}. A full turn of it stabilises them.");
+        if self.too_late_this_round {
+            say!(pen, "{tender} has already acted, so this round does not count as tended.");
+        }
+    }
+}
+
+impl Tell for LastWords {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "{}'s last words: “{}”", self.0, self.1);
+    }
+}
+
+impl Tell for Exerted {
+    fn tell(&self, pen: &mut Pen) {
+        pen.exertion(Some(&self.0));
+    }
+}
+
+impl Tell for SavesMade {
+    fn tell(&self, pen: &mut Pen) {
+        for saved in &self.1 {
+            let Some(name) = pen.name(&saved.who) else { continue };
+            say!(pen, "{name} saves vs {}: {}", self.0, pen.save(saved));
+        }
+    }
+}
+
+impl Tell for Checked {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "{} makes a check: {}", self.0, self.1);
+    }
+}
+
+impl Tell for Jumped {
+    fn tell(&self, pen: &mut Pen) {
+        let name = pen.someone(&self.who);
+        let jump = format!("{name} jumps {}'{}", self.pit.width, when(!self.pit.runup, " with no run-up"));
+        match &self.check {
+            None => say!(pen, "{jump}: no roll needed, and lands safely."),
+            Some(check) => say!(
+                pen,
+                "{jump}: {check}, and {}.",
+                if check.passed() { "lands safely" } else { "**falls**" }
+            ),
+        }
+        if let Some((dice, change)) = &self.fall {
+            say!(pen, "The fall deals {dice} = **{}**{}", dice.total(), pen.effect(change));
+        }
+        pen.exertion(self.exertion.as_ref());
+    }
+}
+
+impl Tell for Edited {
+    fn tell(&self, pen: &mut Pen) {
+        let Some(name) = pen.name(&self.change.who) else { return };
+        let status = pen.new_status(&self.change).filter(|_| self.stat != "status");
+        match pen.open(&self.value) {
+            Some(value) if self.stat == "name" => say!(pen, "{} is now called {value}.", self.name),
+            Some(value) => say!(pen, "{name}'s `{}` is set: {value}{}", self.stat, with(", ", status)),
+            None => pen.status_line(&self.change),
+        }
+    }
+}

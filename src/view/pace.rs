@@ -1,0 +1,143 @@
+//! Waiting, reminders, absences and orders.
+
+use std::fmt;
+
+use super::working::{ability, mention, moment, some_of, when, with};
+use super::{Pen, Tell, say};
+use crate::game::pace::{Absence, Awaited, Done, Ordered, Reminder, Wait, Waiting};
+use crate::game::requests::{Ask, Requested, Withdrawn};
+use crate::text::{Name, list};
+
+/// The word to a GM when time is up.
+pub struct Overdue<'a>(pub &'a Name, pub &'a [Wait]);
+
+impl fmt::Display for Ask {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let at = |modifier: &i64| when(*modifier != 0, format!(" at {modifier:+}"));
+        match self {
+            Self::Save { kind, modifier } => write!(f, "a save vs {kind}{}", at(modifier)),
+            Self::Check { ability: tested, modifier } => {
+                write!(f, "a check of {}{}", ability(*tested), at(modifier))
+            }
+            Self::Sanity(die) => write!(f, "a save vs horror ({die})"),
+            Self::Roll(dice) => write!(f, "a roll of {}", crate::markdown::clip(&dice.to_string(), 200)),
+        }
+    }
+}
+
+impl fmt::Display for Waiting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Round(Some(round)) => write!(f, "round {round}"),
+            Self::Round(None) => f.write_str("this round"),
+            Self::Request(ask) => ask.fmt(f),
+        }
+    }
+}
+
+pub(super) fn names(awaited: &[Awaited]) -> String {
+    some_of(awaited.iter().map(|it| format!("{}{}", it.name, when(it.away, " (away)"))))
+}
+
+/// With their standing orders, for a GM.
+impl Tell for Awaited {
+    fn tell(&self, pen: &mut Pen) {
+        let orders = pen
+            .open(&self.orders)
+            .map(|orders| orders.as_ref().map_or("no orders".to_owned(), |orders| format!("“{orders}”")));
+        say!(
+            pen,
+            "{}{}{}{}",
+            self.name,
+            with(", ", self.player.map(mention)),
+            when(self.away, " (away)"),
+            with(": ", orders)
+        );
+    }
+}
+
+impl Tell for Overdue<'_> {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "{} · time is up", self.0);
+        for wait in self.1 {
+            say!(pen, "Late for {} in <#{}>:", wait.on, wait.channel);
+            wait.awaited.tell(pen);
+        }
+        say!(pen, "The game has not moved. Act for them with `who`, or wait.");
+    }
+}
+
+impl Tell for Reminder {
+    fn tell(&self, pen: &mut Pen) {
+        let (users, due) = (
+            list(self.users.iter().copied().map(mention)),
+            if self.is_overdue { "It was due" } else { "It is due" },
+        );
+        say!(
+            pen,
+            "{users}: the table is waiting on you. {due} {}. `/catchup` shows what for.",
+            moment(self.due_at)
+        );
+    }
+}
+
+impl Tell for Done {
+    fn tell(&self, pen: &mut Pen) {
+        let rest = if self.awaited.is_empty() {
+            "Everyone is in.".to_owned()
+        } else {
+            format!("Waiting on {}.", names(&self.awaited))
+        };
+        say!(
+            pen,
+            "{} {} done. {rest}",
+            some_of(&self.names),
+            if self.names.len() == 1 { "is" } else { "are" }
+        );
+    }
+}
+
+impl Tell for Ordered {
+    fn tell(&self, pen: &mut Pen) {
+        match &self.1 {
+            Some(orders) => {
+                say!(pen, "{}'s standing orders, which the GM sees if they are late: “{orders}”", self.0)
+            }
+            None => say!(pen, "{} has no standing orders.", self.0),
+        }
+    }
+}
+
+impl Tell for Absence {
+    fn tell(&self, pen: &mut Pen) {
+        match self.1 {
+            None => say!(pen, "{} is back.", mention(self.0)),
+            Some(away) => {
+                let until = away.until.map_or("until `/away back:true`".to_owned(), |until| {
+                    format!("and back {}", moment(until))
+                });
+                say!(pen, "{} is away, with no pings, {until}.", mention(self.0));
+            }
+        }
+    }
+}
+
+impl Tell for Requested {
+    fn tell(&self, pen: &mut Pen) {
+        let request = &self.0.request;
+        say!(
+            pen,
+            "The GM asks {} for {}{}{}",
+            names(&self.0.awaited),
+            request.ask,
+            when(request.blind, ", blind"),
+            with(": ", request.reason.as_ref())
+        );
+    }
+}
+
+impl Tell for Withdrawn {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "The request for {} is withdrawn.", self.0.ask);
+    }
+}

@@ -1,0 +1,194 @@
+//! Rounds, turns, rests and the end of a fight.
+
+use super::working::{count, mention, moment, percent, some_of, when, with};
+use super::{Pen, Tell, say};
+use crate::game::fight::Ended;
+use crate::game::rest::{Danger, OwnMorning, PartyRested, Question, Sleeper};
+use crate::game::time::{NewRound, TurnPassed};
+use crate::rules::cup::Dice;
+use crate::rules::procedures::Sides;
+use crate::rules::rest::{Rested, Waking};
+use crate::text::list;
+
+pub fn initiative(sides: Sides) -> String {
+    let order = match sides.party.cmp(&sides.foes) {
+        std::cmp::Ordering::Greater => "the party acts first",
+        std::cmp::Ordering::Less => "the foes act first",
+        std::cmp::Ordering::Equal => "both sides act at once",
+    };
+    format!("Initiative: party [{}], foes [{}]: {order}.", sides.party, sides.foes)
+}
+
+impl Tell for NewRound {
+    fn tell(&self, pen: &mut Pen) {
+        match self.fight {
+            Some((round, sides)) => say!(pen, "**Round {round}.** {}", initiative(sides)),
+            None => say!(pen, "A round passes."),
+        }
+        self.deaths.iter().for_each(|death| pen.status_line(death));
+        for (name, tender) in &self.dying {
+            say!(
+                pen,
+                "{name} is dying, {}.",
+                tender.as_ref().map_or("untended".to_owned(), |tender| format!("tended by {tender}"))
+            );
+        }
+        if let Some(deadline) = self.deadline {
+            let awaited = when(
+                !self.pinged.is_empty(),
+                format!(": {}", list(self.pinged.iter().copied().map(mention))),
+            );
+            say!(pen, "Moves are due {}{awaited}", moment(deadline.due_at));
+        }
+    }
+}
+
+impl Tell for TurnPassed {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "A turn passes: ten minutes.");
+        self.0.iter().for_each(|change| pen.status_line(change));
+    }
+}
+
+impl Tell for Danger {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "**Nothing has happened yet.** This could kill:");
+        for name in self.untended.iter().filter_map(|who| pen.name(who)).collect::<Vec<_>>() {
+            say!(pen, "{name} is dying and untended, and will die.");
+        }
+        for (name, risk) in &self.mornings {
+            let dying = when(risk.dying > 0.0, format!(", and {} of waking dying", percent(risk.dying)));
+            say!(
+                pen,
+                "{name}, on {} of rest, has a {} chance of death in the morning{dying}.",
+                count(risk.hours, "hour"),
+                percent(risk.death)
+            );
+        }
+    }
+}
+
+impl Tell for Question {
+    fn tell(&self, pen: &mut Pen) {
+        match self {
+            Self::Hours(name) => say!(
+                pen,
+                "How long did {name} rest? 3 hours fill one hit die, 6 two and 9 all. 8 or more also heal."
+            ),
+            Self::Danger(danger) => danger.tell(pen),
+        }
+    }
+}
+
+fn extras(slots: bool, sanity: usize) -> String {
+    format!("{}{}", when(slots, ". Spell slots restored"), when(sanity > 0, format!(". Sanity +{sanity}")))
+}
+
+impl Tell for Rested {
+    fn tell(&self, pen: &mut Pen) {
+        let (name, extras) =
+            (pen.someone(&self.who), extras(self.slots_restored, self.sanity_regained.into()));
+        match (&self.result, &self.healing) {
+            (Waking::Healed(change), Some(dice)) => {
+                say!(pen, "{name} heals {dice}{}{extras}", pen.effect(change))
+            }
+            (Waking::Healed(_), None) if extras.is_empty() => {}
+            (Waking::Healed(_), None) => say!(pen, "{name} rests{extras}."),
+            (Waking::Morning(morning), healing) => {
+                let Some(shift) = pen.open(&morning.change.numbers) else { return };
+                let healed = healing.as_ref().map(|dice| format!("heals {dice}; ")).unwrap_or_default();
+                let wounds = when(
+                    morning.wounds > 0,
+                    format!(", less {}: **{} hp**", count(morning.wounds, "wound"), shift.to),
+                );
+                let spared = when(morning.spared, " (a collapse, not a death)");
+                let status = with(", ", pen.new_status(&morning.change));
+                say!(
+                    pen,
+                    "{name} ({} h): {healed}{}{wounds}{spared}{status}{extras}",
+                    self.hours,
+                    morning.roll
+                );
+            }
+        }
+    }
+}
+
+impl Tell for OwnMorning {
+    fn tell(&self, pen: &mut Pen) {
+        self.rested.tell(pen);
+        if self.is_second {
+            say!(pen, "That is their second roll of this game day.");
+        }
+    }
+}
+
+/// Several days in one line.
+impl Tell for Sleeper {
+    fn tell(&self, pen: &mut Pen) {
+        let Some(shift) = pen.open(&self.overall.numbers).filter(|_| self.nights.len() > 1) else {
+            return self.nights.tell(pen);
+        };
+        let healing = || self.nights.iter().filter_map(|night| night.healing.as_ref());
+        let dice = healing()
+            .next()
+            .map(|first| Dice { sides: first.sides, faces: healing().map(Dice::total).collect() });
+        let extras = extras(
+            self.nights.iter().any(|night| night.slots_restored),
+            self.nights.iter().filter(|night| night.sanity_regained).count(),
+        );
+        let (name, status) = (pen.someone(&self.overall.who), with(", ", pen.new_status(&self.overall)));
+        say!(
+            pen,
+            "{name}{}: {} → {} of {} hp{status}{extras}",
+            with(" heals ", dice),
+            shift.from,
+            shift.to,
+            self.max_hp
+        );
+    }
+}
+
+impl Tell for PartyRested {
+    fn tell(&self, pen: &mut Pen) {
+        let each_day = when(self.days > 1, format!(" a day for {} days", self.days));
+        let day = if self.order.new_day {
+            format!("**Day {}** begins.", self.day + 1)
+        } else {
+            "The day goes on.".to_owned()
+        };
+        say!(pen, "The party rests {}{each_day}. {day}", count(self.order.hours, "hour"));
+        self.turn.iter().for_each(|change| pen.status_line(change));
+        self.sleepers.tell(pen);
+        if self.too_short_to_heal {
+            say!(pen, "Only a full day's rest, of 24 hours, heals.");
+        }
+        for (name, finished) in &self.studies {
+            let roll = finished.d100.map(|face| format!(" d100 [{face}]:")).unwrap_or_default();
+            say!(
+                pen,
+                "{name} finishes studying {}:{roll} {}.",
+                finished.study.spell,
+                if finished.learnt { "**learnt**" } else { "**failed**" }
+            );
+        }
+        if self.days < self.order.days {
+            say!(pen, "The rest stops early, because someone is dying.");
+        }
+    }
+}
+
+impl Tell for Ended {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "**The fight ends** after {}.", count(self.rounds, "round"));
+        for (heading, names) in [
+            ("Slain", &self.slain),
+            ("Dying, until tended for a turn", &self.dying),
+            ("Ammunition to recover", &self.archers),
+        ] {
+            if !names.is_empty() {
+                say!(pen, "{heading}: {}", some_of(names));
+            }
+        }
+    }
+}
