@@ -1,14 +1,32 @@
-//! Hireling, a Discord bot for old-school tabletop games.
+//! Hireling, a Discord bot for old-school tabletop games. The library exists for its own binary and tests.
 
-pub mod clock;
-pub mod dice;
-pub mod game;
-pub mod ids;
-pub mod limits;
-pub mod markdown;
-pub mod post;
-pub mod refusal;
-pub mod rules;
-pub mod secret;
-pub mod text;
-pub mod view;
+mod clock;
+mod dice;
+mod discord;
+mod game;
+mod host;
+mod ids;
+mod limits;
+mod local;
+mod markdown;
+mod post;
+mod refusal;
+mod rules;
+mod secret;
+mod store;
+mod text;
+mod view;
+
+pub use host::run;
+
+/// For this crate's own tests, benchmarks and fuzz target. It is no part of the API, and may change freely.
+#[doc(hidden)]
+pub mod testing {
+    pub mod dice {
+        pub use crate::dice::*;
+    }
+
+    pub mod local {
+        pub use crate::local::*;
+    }
+}

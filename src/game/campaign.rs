@@ -142,6 +142,13 @@ impl Campaign {
         self.records().iter().any(|(_, undo, records)| *undo == Undo::Restores && records.is_changed())
     }
 
+    pub fn boards_may_have_changed(&mut self) -> bool {
+        let has_boards = self.time.fight.is_some()
+            || !self.requests.is_empty()
+            || self.boards.values().any(|posted| !posted.finished);
+        has_boards && (self.game_has_changed() || self.boards.is_changed())
+    }
+
     pub fn rules(&self) -> Rules {
         Rules { settings: self.setup.settings, book: self.rulebook.clone() }
     }

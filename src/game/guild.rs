@@ -104,6 +104,10 @@ impl Guild {
         records.ok_or_else(|| serde::de::Error::custom("unknown kind of record"))?.2.put(key, Some(json))
     }
 
+    pub fn is_changed(&mut self) -> bool {
+        self.records().any(|(_, _, records)| records.is_changed())
+    }
+
     pub fn written(&mut self) -> Vec<Written> {
         let each = |(campaign, kind, records): (_, _, &mut dyn Records)| {
             records.differences().into_iter().map(move |difference| Written { campaign, kind, difference })

@@ -144,6 +144,16 @@ impl Table<'_, '_> {
         Ok(offer)
     }
 
+    /// Checked before a form opens, so that nobody fills one in only to be refused.
+    pub fn require_may_answer(&self, offer: &Offer) -> Outcome<()> {
+        match offer {
+            Offer::LastWords { who } | Offer::Critical { who, .. } if !self.creature(*who).is_foe() => {
+                self.require_owner(*who)
+            }
+            _ => self.require_gm(),
+        }
+    }
+
     pub fn stamp(&self) -> i64 {
         self.campaign.tallies.changes
     }

@@ -3,7 +3,7 @@
 use super::campaign::{Campaign, Seats, Setup};
 use super::offer::Offer;
 use super::table::{Asked, Table, Visit};
-use crate::ids::{CampaignId, OfferKey, UserId};
+use crate::ids::{CampaignId, UserId};
 use crate::limits;
 use crate::refusal::{Outcome, ensure};
 use crate::rules::settings::Preset;
@@ -120,9 +120,10 @@ pub fn bind(visit: &mut Visit, typed: Option<String>) -> Outcome<Bound> {
         (_, []) => return Err(Refused::RunsNone.into()),
         (None, [only]) => only.id,
         (None, _) => {
-            return Err(
-                Refused::WhichCampaign(run.iter().take(20).map(|it| it.setup.name.clone()).collect()).into()
-            );
+            return Err(Refused::WhichCampaign(
+                run.iter().take(20).map(|it| it.setup.name.clone()).collect(),
+            )
+            .into());
         }
         (Some(typed), _) => by_prefix(run.iter().map(|it| (it.setup.name.key(), it.id)), &typed)
             .or(Err(Refused::NotYours(typed)))?,
@@ -146,10 +147,9 @@ pub fn ask_to_delete(table: &mut Table) -> Outcome<Asked<DeleteWarning, Deleted>
         .ask_first(DeleteWarning(table.campaign.setup.name.clone()), [Offer::Delete { stamp: table.stamp() }])
 }
 
-pub fn delete(visit: &mut Visit, confirmation: OfferKey) -> Outcome<Deleted> {
-    let mut table = visit.table()?;
+pub fn delete(visit: &mut Visit) -> Outcome<Deleted> {
+    let table = visit.table()?;
     table.require_gm()?;
-    table.take_offer(confirmation)?;
     let (id, name) = (table.campaign.id, table.campaign.setup.name.clone());
     visit.guild.remove(id);
     Ok(Deleted(name))

@@ -124,6 +124,11 @@ pub fn look_at(table: &mut Table, who: Pick) -> Outcome<Looked> {
     Ok(Looked::Character(Box::new(CharacterSheet::of(table, id)?)))
 }
 
+pub fn health_of(table: &mut Table, who: Pick) -> Outcome<Vec<Standing>> {
+    let ids = table.find_all(who)?;
+    Ok(Standing::of_each(table.campaign, ids, table.caller.now))
+}
+
 fn everyone(table: &Table, wanted: fn(&Creature) -> bool) -> Vec<Standing> {
     Standing::of_each(table.campaign, table.campaign.creatures.keys_where(wanted), table.caller.now)
 }

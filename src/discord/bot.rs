@@ -1,0 +1,76 @@
+//! What every handler and background task shares.
+
+use std::collections::HashSet;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::{Semaphore, watch};
+
+use super::Shards;
+use super::alarms::Alarms;
+use super::courier::Courier;
+use super::presence::Presence;
+use super::rest::Rest;
+use crate::clock::Clock;
+use crate::dice::DiceSource;
+use crate::store::Store;
+
+/// Interactions remembered in each of two generations. The store catches any older repeat.
+const GENERATION: usize = 20_000;
+
+pub struct Bot {
+    pub rest: Rest,
+    pub store: Arc<Store>,
+    pub application: i64,
+    pub shards: Shards,
+    pub dice: DiceSource,
+    pub clock: Clock,
+    pub courier: Courier,
+    pub alarms: Alarms,
+    pub presence: Presence,
+    /// Odds and charts are worked out on other threads, a few at a time.
+    pub solvers: Semaphore,
+    pub stopping: AtomicBool,
+    pub jobs: watch::Sender<usize>,
+    pub seen: Mutex<[HashSet<i64>; 2]>,
+}
+
+/// Work that a shutdown waits for.
+pub struct Job(watch::Sender<usize>);
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Bot {
+    pub fn job(&self) -> Job {
+        self.jobs.send_modify(|jobs| *jobs += 1);
+        Job(self.jobs.clone())
+    }
+
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        let job = self.job();
+        tokio::spawn(async move {
+            work.await;
+            drop(job);
+        });
+    }
+
+    pub async fn jobs_done(&self) {
+        self.jobs.subscribe().wait_for(|jobs| *jobs == 0).await.ok();
+    }
+
+    pub fn is_first_delivery(&self, interaction: i64) -> bool {
+        let [recent, older] = &mut *locked(&self.seen);
+        if recent.len() >= GENERATION {
+            *older = std::mem::take(recent);
+        }
+        !older.contains(&interaction) && recent.insert(interaction)
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.0.send_modify(|jobs| *jobs -= 1);
+    }
+}

@@ -1,0 +1,149 @@
+//! Campaigns, their files, and privacy.
+
+use serenity::all::{Attachment, UserId};
+
+use super::options::{self, Choice};
+use super::{Command, Context, Handled, answer, ask, play, visit};
+use crate::discord::files;
+use crate::discord::record::Manner;
+use crate::discord::reply::Answer;
+use crate::game::privacy::ForgetWarning;
+use crate::game::{self, seats, setup};
+use crate::post::Post;
+use crate::rules::settings::Preset;
+use crate::view::Sight;
+use crate::view::buttons::Press;
+
+pub fn commands() -> Vec<Command> {
+    vec![campaign(), privacy()]
+}
+
+/// Start and run a campaign
+#[poise::command(
+    slash_command,
+    guild_only,
+    subcommands(
+        "campaign_create",
+        "campaign_show",
+        "campaign_set",
+        "campaign_gm",
+        "campaign_bind",
+        "campaign_unbind",
+        "campaign_export",
+        "campaign_import",
+        "campaign_delete",
+        "campaign_classes"
+    )
+)]
+async fn campaign(_: Context<'_>) -> Handled {
+    Ok(())
+}
+
+/// Start a campaign in this channel, with you as its GM
+#[poise::command(slash_command, rename = "create")]
+async fn campaign_create(
+    ctx: Context<'_>,
+    #[description = "The campaign's name"] name: String,
+    #[description = "Which house rules to start from"] rules: Choice<Preset>,
+) -> Handled {
+    visit(ctx, Manner::Public, |visit| seats::create(visit, &name, rules.0)).await
+}
+
+/// Show this campaign's GMs, channels and settings
+#[poise::command(slash_command, rename = "show")]
+async fn campaign_show(ctx: Context<'_>) -> Handled {
+    play(ctx, Manner::Private, seats::show).await
+}
+
+/// Change a house rule, the pace or the name (GM)
+#[poise::command(slash_command, rename = "set")]
+async fn campaign_set(
+    ctx: Context<'_>,
+    #[description = "What to change"]
+    #[autocomplete = "options::settings"]
+    setting: String,
+    #[description = "Its new value"]
+    #[autocomplete = "options::setting_values"]
+    value: String,
+) -> Handled {
+    visit(ctx, Manner::Public, |visit| setup::set(visit, &setting, &value)).await
+}
+
+/// Appoint or remove a GM (GM, or Manage Server)
+#[poise::command(slash_command, rename = "gm")]
+async fn campaign_gm(
+    ctx: Context<'_>,
+    #[description = "Who"] user: UserId,
+    #[description = "Remove them instead"] remove: Option<bool>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| seats::appoint(table, i64::from(user).into(), remove.unwrap_or(false)))
+        .await
+}
+
+/// Add this channel to a campaign that you run
+#[poise::command(slash_command, rename = "bind")]
+async fn campaign_bind(
+    ctx: Context<'_>,
+    #[description = "Which, if you run several"]
+    #[autocomplete = "options::campaigns"]
+    name: Option<String>,
+) -> Handled {
+    visit(ctx, Manner::Public, |visit| seats::bind(visit, name)).await
+}
+
+/// Take this channel out of its campaign (GM)
+#[poise::command(slash_command, rename = "unbind")]
+async fn campaign_unbind(ctx: Context<'_>) -> Handled {
+    play(ctx, Manner::Public, seats::unbind).await
+}
+
+/// Download the campaign, secrets and all (GM)
+#[poise::command(slash_command, rename = "export")]
+async fn campaign_export(ctx: Context<'_>) -> Handled {
+    let ask = ask(ctx);
+    answer(&ask, files::export(&ask)).await
+}
+
+/// Restore an export in this channel, with you as its GM
+#[poise::command(slash_command, rename = "import")]
+async fn campaign_import(
+    ctx: Context<'_>,
+    #[description = "The JSON file from /campaign export"] file: Attachment,
+    #[description = "A new name for it"] name: Option<String>,
+) -> Handled {
+    let ask = ask(ctx);
+    answer(&ask, files::import(&ask, &file, name)).await
+}
+
+/// Delete the campaign for good, after asking (GM)
+#[poise::command(slash_command, rename = "delete")]
+async fn campaign_delete(ctx: Context<'_>) -> Handled {
+    play(ctx, Manner::Private, seats::ask_to_delete).await
+}
+
+/// Download the classes and tables, or upload an edited file (GM)
+#[poise::command(slash_command, rename = "classes")]
+async fn campaign_classes(
+    ctx: Context<'_>,
+    #[description = "The edited TOML file"] file: Option<Attachment>,
+) -> Handled {
+    let ask = ask(ctx);
+    answer(&ask, files::classes(&ask, file.as_ref())).await
+}
+
+/// See what is stored about you, stop DMs, or have your data removed
+#[poise::command(slash_command, guild_only)]
+async fn privacy(
+    ctx: Context<'_>,
+    #[description = "Whether Hireling may DM you as a GM"] dms: Option<bool>,
+    #[description = "Remove your id and your own words, after asking"] forget: Option<bool>,
+) -> Handled {
+    if forget != Some(true) {
+        return visit(ctx, Manner::Private, |visit| game::privacy::show(visit, dms)).await;
+    }
+    let question = Post {
+        buttons: vec![Press::Forget.button("Forget me")],
+        ..Post::text(Sight::Table.read(&ForgetWarning))
+    };
+    answer(&ask(ctx), async { Ok(Answer { private: Some(question), ..Answer::default() }) }).await
+}

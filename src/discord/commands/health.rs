@@ -1,0 +1,134 @@
+//! Wounds, the dying, and saves.
+
+use super::options::{Choice, chosen};
+use super::{Command, Context, Handled, play};
+use crate::discord::record::Manner;
+use crate::game::pick::Pick;
+use crate::game::{feats, wounds};
+use crate::rules::blast::SaveEffect;
+use crate::rules::jump::Pit;
+use crate::rules::sanity::SanityDie;
+use crate::rules::save::SaveKind;
+use crate::rules::sheet::Ability;
+
+pub fn commands() -> Vec<Command> {
+    vec![damage(), heal(), tend(), untend(), lastwords(), exert(), booze(), save(), check(), sanity(), jump()]
+}
+
+/// Deal damage
+#[poise::command(slash_command, guild_only)]
+async fn damage(
+    ctx: Context<'_>,
+    #[description = "A number or dice"] amount: String,
+    target: Option<String>,
+    #[description = "It subdues, and costs no hit points"] subdual: Option<bool>,
+    #[description = "What a passed save does; no save if left out"] save: Option<Choice<SaveEffect>>,
+    #[description = "Which save; spells if left out"] kind: Option<Choice<SaveKind>>,
+) -> Handled {
+    let effect = chosen(save).unwrap_or(if kind.is_some() { SaveEffect::Negates } else { SaveEffect::None });
+    let kind = chosen(kind).unwrap_or(SaveKind::Spells);
+    play(ctx, Manner::Public, |table| {
+        wounds::damage(table, &amount, target.into(), subdual.unwrap_or(false), effect, kind)
+    })
+    .await
+}
+
+/// Restore hit points
+#[poise::command(slash_command, guild_only)]
+async fn heal(
+    ctx: Context<'_>,
+    #[description = "A number or dice"] amount: String,
+    target: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| wounds::heal(table, &amount, target.into())).await
+}
+
+/// Tend someone who is dying
+#[poise::command(slash_command, guild_only)]
+async fn tend(
+    ctx: Context<'_>,
+    #[description = "The patient, if there are several"] target: Option<String>,
+    who: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| wounds::tend(table, who.into(), target.map(Pick::Typed))).await
+}
+
+/// Stop tending
+#[poise::command(slash_command, guild_only)]
+async fn untend(ctx: Context<'_>, who: Option<String>) -> Handled {
+    play(ctx, Manner::Public, |table| wounds::untend(table, who.into())).await
+}
+
+/// Speak a dead character's last words
+#[poise::command(slash_command, guild_only)]
+async fn lastwords(
+    ctx: Context<'_>,
+    #[description = "What they say"] words: String,
+    who: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| wounds::last_words(table, who.into(), &words)).await
+}
+
+/// Do something strenuous at 0 hit points, and drop to -1
+#[poise::command(slash_command, guild_only)]
+async fn exert(ctx: Context<'_>, who: Option<String>) -> Handled {
+    play(ctx, Manner::Public, |table| wounds::exert(table, who.into())).await
+}
+
+/// Take the day's drink, and heal 1d6
+#[poise::command(slash_command, guild_only)]
+async fn booze(ctx: Context<'_>, who: Option<String>) -> Handled {
+    play(ctx, Manner::Public, |table| wounds::drink(table, who.into())).await
+}
+
+/// Roll a saving throw
+#[poise::command(slash_command, guild_only)]
+async fn save(
+    ctx: Context<'_>,
+    #[description = "Against what; death if left out"] kind: Option<Choice<SaveKind>>,
+    modifier: Option<i64>,
+    who: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| {
+        feats::save(table, who.into(), chosen(kind).unwrap_or(SaveKind::Death), modifier.unwrap_or(0))
+    })
+    .await
+}
+
+/// Roll d20 at or under an ability score
+#[poise::command(slash_command, guild_only)]
+async fn check(
+    ctx: Context<'_>,
+    #[description = "Which ability"] ability: Choice<Ability>,
+    modifier: Option<i64>,
+    who: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| feats::check(table, who.into(), ability.0, modifier.unwrap_or(0))).await
+}
+
+/// Meet a horror: save or lose sanity
+#[poise::command(slash_command, guild_only)]
+async fn sanity(
+    ctx: Context<'_>,
+    target: Option<String>,
+    #[description = "The loss; d6 if left out"] die: Option<Choice<SanityDie>>,
+    #[description = "What they saw"] reason: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| {
+        feats::meet_horror(table, target.into(), chosen(die).unwrap_or_default(), reason)
+    })
+    .await
+}
+
+/// Jump a pit
+#[poise::command(slash_command, guild_only)]
+async fn jump(
+    ctx: Context<'_>,
+    #[description = "Its width in feet"] distance: i64,
+    #[description = "With a 20' run-up; true if left out"] runup: Option<bool>,
+    #[description = "Its depth in feet, for the fall"] depth: Option<i64>,
+    who: Option<String>,
+) -> Handled {
+    let pit = Pit { width: distance, runup: runup.unwrap_or(true), depth };
+    play(ctx, Manner::Public, |table| feats::jump(table, who.into(), pit)).await
+}

@@ -1,0 +1,88 @@
+//! Spells.
+
+use super::options::{self, Choice, chosen};
+use super::{Command, Context, Handled, list, play};
+use crate::discord::record::Manner;
+use crate::game::magic::{self, Incantation};
+use crate::rules::blast::SaveEffect;
+use crate::rules::study::StudyKind;
+use crate::view::buttons::Listing;
+
+pub fn commands() -> Vec<Command> {
+    vec![cast(), spellbook()]
+}
+
+/// Cast a spell, with its targets' saves and damage
+#[poise::command(slash_command, guild_only)]
+async fn cast(
+    ctx: Context<'_>,
+    #[description = "The spell's level; not needed for one in the book"] level: Option<i64>,
+    #[description = "Its name"]
+    #[autocomplete = "options::spells"]
+    spell: Option<String>,
+    target: Option<String>,
+    #[description = "Dice, like 5d6 or (level)d6"] damage: Option<String>,
+    #[description = "What a passed save does; negates if left out"] save: Option<Choice<SaveEffect>>,
+    who: Option<String>,
+) -> Handled {
+    let words =
+        Incantation { level, spell, target, damage, save: chosen(save).unwrap_or(SaveEffect::Negates) };
+    play(ctx, Manner::Public, |table| magic::cast(table, who.into(), words)).await
+}
+
+/// A character's spellbook
+#[poise::command(
+    slash_command,
+    guild_only,
+    rename = "spell",
+    subcommands("spellbook_add", "spellbook_study", "spellbook_drop", "spellbook_book")
+)]
+async fn spellbook(_: Context<'_>) -> Handled {
+    Ok(())
+}
+
+/// Write a starting spell in the book; a GM can add any
+#[poise::command(slash_command, rename = "add")]
+async fn spellbook_add(
+    ctx: Context<'_>,
+    #[description = "Its name"] spell: String,
+    #[description = "Its level"] level: i64,
+    who: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| magic::add_spell(table, who.into(), &spell, level)).await
+}
+
+/// Pay to research or copy a spell, as game days pass
+#[poise::command(slash_command, rename = "study")]
+async fn spellbook_study(
+    ctx: Context<'_>,
+    #[description = "Its name"] spell: String,
+    #[description = "Its level"] level: i64,
+    #[description = "A new spell, a standard one, or a copy"] kind: Choice<StudyKind>,
+    who: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| magic::begin_study(table, who.into(), &spell, level, kind.0)).await
+}
+
+/// Strike out a spell, or give up its study
+#[poise::command(slash_command, rename = "drop")]
+async fn spellbook_drop(
+    ctx: Context<'_>,
+    #[description = "Its name"]
+    #[autocomplete = "options::spells"]
+    spell: String,
+    who: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| magic::drop_spell(table, who.into(), &spell)).await
+}
+
+/// Show a spellbook, and the day's slots
+#[poise::command(slash_command, rename = "book")]
+async fn spellbook_book(
+    ctx: Context<'_>,
+    #[description = "Whose, if not your active character's"]
+    #[autocomplete = "options::characters"]
+    who: Option<String>,
+) -> Handled {
+    list(ctx, Listing::Book, who).await
+}

@@ -1,0 +1,50 @@
+//! The passing of game time, and taking it back.
+
+use super::{Command, Context, Handled, answer, ask, play};
+use crate::discord::record::Manner;
+use crate::game::rest::RestOrder;
+use crate::game::{self, time};
+
+pub fn commands() -> Vec<Command> {
+    vec![next(), turn(), rest(), undo()]
+}
+
+/// End the round (GM)
+#[poise::command(slash_command, guild_only)]
+async fn next(ctx: Context<'_>) -> Handled {
+    play(ctx, Manner::Public, time::next_round).await
+}
+
+/// Let ten minutes pass (GM)
+#[poise::command(slash_command, guild_only)]
+async fn turn(ctx: Context<'_>) -> Handled {
+    play(ctx, Manner::Public, |table| time::turn(table, false)).await
+}
+
+/// Rest the party, and start a new day (GM)
+#[poise::command(slash_command, guild_only)]
+async fn rest(
+    ctx: Context<'_>,
+    #[description = "Hours of rest, from 0 to 24"] hours: i64,
+    #[description = "Others' hours, like Korr 3, Zafir 0"] except: Option<String>,
+    #[description = "Repeat it for this many days"] days: Option<i64>,
+    #[description = "False for a halt within the day"]
+    #[rename = "new-day"]
+    new_day: Option<bool>,
+) -> Handled {
+    play(ctx, Manner::Public, |table| {
+        let order = RestOrder::read(table, hours, except, days.unwrap_or(1), new_day.unwrap_or(true))?;
+        game::rest::rest(table, order, false)
+    })
+    .await
+}
+
+/// Take back the latest change, or all of them back to an entry (GM)
+#[poise::command(slash_command, guild_only)]
+async fn undo(
+    ctx: Context<'_>,
+    #[description = "The earliest entry to undo, like 12 or S3"] entry: Option<String>,
+) -> Handled {
+    let ask = ask(ctx);
+    answer(&ask, crate::discord::undo::undo(&ask, entry)).await
+}

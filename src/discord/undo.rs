@@ -1,0 +1,69 @@
+//! `/undo`: reads the changes from the log, restores them, and tells each room of what it saw.
+
+use super::ask::{Answered, Ask};
+use super::record::{Manner, Record};
+use super::turn::Turn;
+use crate::game::aftermath;
+use crate::game::log::Label;
+use crate::game::table::{Asked, Place, Table};
+use crate::game::undo::{self, Refused, Undone};
+use crate::post::{Address, Post};
+use crate::refusal::Refusal;
+use crate::view::log::Notice;
+use crate::view::whispers::Dm;
+use crate::view::{Sight, buttons};
+
+pub async fn undo(ask: &Ask, entry: Option<String>) -> Answered {
+    let mut turn = ask.turn().await?;
+    let Some(typed) = entry else { return back_to(turn, None, true).await };
+    let campaign =
+        turn.look(|visit| visit.table().and_then(|table| table.require_gm().map(|()| table.campaign.id)))?;
+    let label = Label::parse(&typed).ok_or_else(|| Refusal::from(Refused::NotALabel(typed)))?;
+    let serial = turn.lease()?.serial_of(campaign, ask.caller.place.room(), label).await?;
+    back_to(turn, Some(serial.ok_or_else(|| Refusal::from(Refused::NoSuchEntry(label)))?), false).await
+}
+
+pub async fn back_to(mut turn: Turn<'_>, serial: Option<i64>, confirmed: bool) -> Answered {
+    let campaign =
+        turn.look(|visit| visit.table().and_then(|table| table.require_gm().map(|()| table.campaign.id)))?;
+    let changes = turn.lease()?.undoable(campaign, serial).await?;
+    turn.ask.require_in_time().await?;
+    turn.act(|visit, record| {
+        match undo::undo(&mut visit.table()?, changes, serial.filter(|_| !confirmed))? {
+            Asked::First(warning) => return record.outcome(visit, Manner::Private, |_| Ok(warning)),
+            Asked::Done(undone) => tell(&mut visit.table()?, record, &undone),
+        }
+        Ok(())
+    })
+    .await
+}
+
+fn tell(table: &mut Table, record: &mut Record, undone: &Undone) {
+    let (campaign, account) = (table.campaign.id, Sight::Gm.read(undone));
+    let whispers = aftermath::settle(table);
+    table.campaign.tallies.edit().changes += 1;
+    record.commit.undone = undone.entries.iter().map(|entry| (campaign, entry.serial)).collect();
+    let mut rooms: Vec<Place> = Vec::new();
+    for entry in undone.entries.iter().filter(|entry| entry.public.is_some()) {
+        if !rooms.iter().any(|place| place.room() == entry.room) {
+            rooms.push(Place { channel: entry.channel, home: entry.room, is_private_thread: false });
+        }
+    }
+    if rooms.is_empty() {
+        record.log(table, table.caller.place, None, account.clone(), false);
+    }
+    for place in rooms {
+        let notice = Sight::Table.read(&Notice { undone, room: place.room() });
+        let entry = record.log(table, place, Some(notice.clone()), notice.clone(), false);
+        let post = Post {
+            text: format!("{} {notice}", entry.label()),
+            buttons: buttons::for_offers(table.campaign, &table.notes.offers),
+            pings: vec![],
+        };
+        record.post(Some(campaign), Some(entry.serial), Address::Channel(place.channel), post);
+    }
+    for whisper in &whispers {
+        record.dm_each_gm(table.campaign, None, Sight::Gm.read(&Dm(&table.campaign.setup.name, whisper)));
+    }
+    record.answer.private = Some(Post::text(account));
+}

@@ -1,0 +1,22 @@
+//! The program's log, on standard error.
+
+use tracing::Level;
+use tracing_subscriber::filter::{Targets, filter_fn};
+use tracing_subscriber::prelude::*;
+
+const OWN: &str = env!("CARGO_CRATE_NAME");
+
+/// Libraries trace tokens and message bodies, so no `RUST_LOG` lets their events through.
+pub fn start(usual: Level) {
+    let asked = std::env::var("RUST_LOG")
+        .ok()
+        .filter(|typed| !typed.is_empty())
+        .and_then(|typed| typed.parse::<Targets>().ok());
+    let own_only = filter_fn(|event| event.target().split("::").next() == Some(OWN));
+    let layer = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    tracing_subscriber::registry()
+        .with(own_only)
+        .with(asked.unwrap_or_else(|| Targets::new().with_default(usual)))
+        .with(layer)
+        .init();
+}

@@ -1,0 +1,170 @@
+//! One command's writes, as one transaction in one call to the database's thread.
+
+use serde::Serialize;
+use serde_json::json;
+use sqlx::{AssertSqlSafe, SqliteConnection};
+
+use super::StoreError;
+use super::log::{range, row_id};
+use crate::game::guild::Written;
+use crate::game::log::Entry;
+use crate::game::undo::Earlier;
+use crate::ids::{CampaignId, CreatureId, MessageId, UserId};
+use crate::post::{Letter, LetterId};
+use crate::rules::cup::Throws;
+
+/// Interactions are remembered for an hour, in the units of their ids. A token dies much sooner.
+const REMEMBERED: i64 = 3_600_000 << 22;
+
+pub struct NewEntry {
+    pub campaign: CampaignId,
+    pub entry: Entry,
+    pub throws: Throws,
+    pub earlier: Option<Vec<Earlier>>,
+    pub subjects: Vec<CreatureId>,
+}
+
+/// What a command writes beside the records that it changed.
+#[derive(Default)]
+pub struct Commit {
+    /// Committing the same one twice fails.
+    pub interaction: Option<i64>,
+    pub entries: Vec<NewEntry>,
+    pub letters: Vec<Letter>,
+    /// Entries, by campaign and serial, whose unsent letters go too.
+    pub undone: Vec<(CampaignId, i64)>,
+    pub forgotten: Option<UserId>,
+}
+
+/// A letter that need not be sent again.
+pub struct Receipt {
+    pub letter: LetterId,
+    /// The entry that it told of, and the message that it became.
+    pub link: Option<(CampaignId, i64, MessageId)>,
+}
+
+impl Commit {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty() && self.letters.is_empty() && self.forgotten.is_none()
+    }
+
+    /// Whether an unsent letter must now stay unsent.
+    pub(super) fn cancels(&self, letter: &Letter, deleted: Option<CampaignId>) -> bool {
+        let concerns = |user: UserId| json!([letter.to, letter.post]).to_string().contains(&user.to_string());
+        letter.campaign.zip(letter.entry).is_some_and(|entry| self.undone.contains(&entry))
+            || (deleted.is_some() && letter.campaign == deleted)
+            || self.forgotten.is_some_and(concerns)
+    }
+}
+
+/// Statements, each with one JSON array of rows for a parameter.
+#[derive(Default)]
+struct Batch {
+    sql: String,
+    parameters: Vec<String>,
+}
+
+impl Batch {
+    /// `$rows` in the SQL is a table with a `value` for each row.
+    fn each<T: Serialize>(&mut self, sql: &'static str, rows: impl IntoIterator<Item = T>) {
+        let rows: Vec<_> = rows.into_iter().collect();
+        if !rows.is_empty() {
+            self.parameters.push(text(&rows));
+            self.sql += &sql.replace("$rows", &format!("json_each(?{})", self.parameters.len()));
+        }
+    }
+}
+
+fn text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("what is stored is plain data")
+}
+
+const HANDLED: &str = "INSERT INTO handled SELECT value FROM $rows;";
+const EXPIRE: &str = "DELETE FROM handled WHERE interaction < (SELECT value FROM $rows);";
+const PUT: &str =
+    "INSERT INTO records SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM $rows WHERE true
+    ON CONFLICT DO UPDATE SET json = excluded.json;";
+const DROP: &str = "DELETE FROM records WHERE (campaign, kind, key) IN (SELECT value ->> 0, value ->> 1, value ->> 2 FROM $rows);";
+const LOG: &str = "INSERT INTO log (id, number, at, room, channel, actor, quoted, undone, public, gm, dice, earlier)
+    SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7,
+        value ->> 8, value ->> 9, value ->> 10, value ->> 11 FROM $rows;";
+const SUBJECTS: &str = "INSERT INTO subjects SELECT value ->> 0, value ->> 1 FROM $rows;";
+const UNDONE: &str = "UPDATE log SET undone = 1, earlier = NULL WHERE id IN (SELECT value FROM $rows);";
+const SENT: &str = "DELETE FROM outbox WHERE (cause, part) IN (SELECT value ->> 0, value ->> 1 FROM $rows);";
+const LINK: &str = "UPDATE log SET message = link.value ->> 1 FROM $rows AS link WHERE log.id = link.value ->> 0 AND message IS NULL;";
+const POST: &str = "INSERT OR REPLACE INTO outbox SELECT value ->> 0, value ->> 1, value ->> 2 FROM $rows;";
+const DELETE_CAMPAIGN: &str = "DELETE FROM records WHERE campaign = (SELECT value ->> 0 FROM $rows);
+    DELETE FROM log WHERE id BETWEEN (SELECT value ->> 1 FROM $rows) AND (SELECT value ->> 2 FROM $rows);
+    DELETE FROM subjects WHERE entry BETWEEN (SELECT value ->> 1 FROM $rows) AND (SELECT value ->> 2 FROM $rows);";
+/// Undo data goes from every campaign that the user had a part in, since any of it could bring them back.
+const FORGET: &str = "UPDATE log SET earlier = NULL WHERE earlier IS NOT NULL AND id >> 32 IN
+        (SELECT log.id >> 32 FROM log, $rows AS user WHERE user.value IN (actor, quoted) OR instr(earlier, user.value));
+    UPDATE log SET public = iif(public IS NULL, NULL, '(removed)'), gm = iif(public IS NULL, '(removed)', NULL), dice = NULL,
+        actor = nullif(actor, user.value), quoted = NULL FROM $rows AS user WHERE user.value IN (actor, quoted);
+    UPDATE log SET public = replace(public, '<@' || user.value || '>', 'someone'), gm = replace(gm, '<@' || user.value || '>', 'someone')
+        FROM $rows AS user WHERE instr(public, user.value) OR instr(gm, user.value);";
+
+pub(super) async fn write(
+    connection: &mut SqliteConnection,
+    commit: &Commit,
+    records: &[Written],
+    deleted: Option<CampaignId>,
+    receipts: &[Receipt],
+) -> Result<(), StoreError> {
+    let mut batch = Batch::default();
+    batch.each(HANDLED, commit.interaction);
+    // Now and then is enough, and keeps it off most commands' path.
+    batch.each(EXPIRE, commit.interaction.filter(|id| (id >> 22) % 64 == 0).map(|id| id - REMEMBERED));
+    let (put, dropped): (Vec<_>, Vec<_>) =
+        records.iter().partition(|record| record.difference.after.is_some());
+    batch.each(PUT, put.iter().map(|it| (it.campaign.0, it.kind, it.difference.key, &it.difference.after)));
+    batch.each(DROP, dropped.iter().map(|it| (it.campaign.0, it.kind, it.difference.key)));
+    batch.each(LOG, commit.entries.iter().map(log_row));
+    let subjects = commit
+        .entries
+        .iter()
+        .flat_map(|new| new.subjects.iter().map(|id| (id.0, row_id(new.campaign, new.entry.serial))));
+    batch.each(SUBJECTS, subjects);
+    batch.each(UNDONE, commit.undone.iter().map(|(campaign, serial)| row_id(*campaign, *serial)));
+    batch.each(SENT, receipts.iter().map(|receipt| receipt.letter));
+    let links = receipts.iter().filter_map(|receipt| receipt.link);
+    batch.each(LINK, links.map(|(campaign, serial, message)| (row_id(campaign, serial), message.0)));
+    batch.each(POST, commit.letters.iter().map(|letter| (letter.id.0, letter.id.1, text(letter))));
+    batch.each(DELETE_CAMPAIGN, deleted.map(|campaign| (campaign.0, range(campaign).0, range(campaign).1)));
+    batch.each(FORGET, commit.forgotten.map(i64::from));
+
+    // The text is put together from the constants above alone.
+    let transaction = sqlx::query(AssertSqlSafe(format!("BEGIN IMMEDIATE;{}COMMIT", batch.sql)));
+    batch
+        .parameters
+        .into_iter()
+        .fold(transaction, |query, rows| query.bind(rows))
+        .execute(&mut *connection)
+        .await?;
+    if deleted.is_some() || commit.forgotten.is_some() {
+        // The write-ahead log still holds the old pages. The command has happened even if this fails.
+        sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(connection).await.ok();
+    }
+    Ok(())
+}
+
+fn log_row(new: &NewEntry) -> impl Serialize {
+    let Entry { serial, number, at, room, channel, actor, quoted, undone, ref public, ref gm, .. } =
+        new.entry;
+    let dice = (!new.throws.open.is_empty() || !new.throws.secret.is_empty()).then(|| text(&new.throws));
+    let [actor, quoted] = [actor, quoted].map(|user| user.map(i64::from));
+    (
+        row_id(new.campaign, serial),
+        number,
+        at,
+        room.0,
+        channel.0,
+        actor,
+        quoted,
+        undone,
+        public,
+        gm,
+        dice,
+        new.earlier.as_ref().map(text),
+    )
+}

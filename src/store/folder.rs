@@ -1,0 +1,110 @@
+//! The data folder: a database for each server, and a marker for each that has removed the bot.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::clock::UnixTime;
+use crate::ids::GuildId;
+
+const DATABASE: &str = "db";
+const REMOVED: &str = "removed";
+
+#[derive(Debug, thiserror::Error)]
+pub enum FolderError {
+    #[error("Another Hireling is using {}. Stop it, or give this one its own HIRELING_DATA_DIR.", .0.display())]
+    InUse(PathBuf),
+    #[error("Cannot use the data folder {}: {cause}. Check HIRELING_DATA_DIR and its permissions.", .path.display())]
+    Unusable { path: PathBuf, cause: io::Error },
+}
+
+#[derive(Clone)]
+pub struct Folder(pub PathBuf);
+
+impl Folder {
+    /// Keeps other processes out for as long as the file is open. The system frees it after a crash.
+    pub fn lock(&self) -> Result<File, FolderError> {
+        let unusable = |cause| FolderError::Unusable { path: self.0.clone(), cause };
+        create_private(&self.0).map_err(unusable)?;
+        let file = File::create(self.0.join("lock")).map_err(unusable)?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(TryLockError::WouldBlock) => Err(FolderError::InUse(self.0.clone())),
+            Err(TryLockError::Error(cause)) => Err(unusable(cause)),
+        }
+    }
+
+    fn path(&self, guild: GuildId, extension: &str) -> PathBuf {
+        self.0.join(format!("{guild}.{extension}"))
+    }
+
+    pub fn database(&self, guild: GuildId) -> PathBuf {
+        self.path(guild, DATABASE)
+    }
+
+    fn with_extension(&self, wanted: &str) -> io::Result<Vec<GuildId>> {
+        let mut guilds = Vec::new();
+        for entry in fs::read_dir(&self.0)? {
+            let name = entry?.file_name();
+            let named = name
+                .to_str()
+                .and_then(|name| name.split_once('.'))
+                .filter(|(_, extension)| *extension == wanted);
+            guilds.extend(named.and_then(|(id, _)| id.parse().ok()).map(GuildId));
+        }
+        guilds.sort();
+        Ok(guilds)
+    }
+
+    pub fn guilds(&self) -> io::Result<Vec<GuildId>> {
+        self.with_extension(DATABASE)
+    }
+
+    /// Most recently used first. A log left by a crash counts as use.
+    pub fn guilds_by_recency(&self) -> io::Result<Vec<GuildId>> {
+        let mut guilds = self.guilds()?;
+        let modified = |guild, extension| {
+            fs::metadata(self.path(guild, extension)).and_then(|file| file.modified()).ok()
+        };
+        guilds.sort_by_cached_key(|guild| {
+            std::cmp::Reverse(modified(*guild, "db-wal").or(modified(*guild, DATABASE)))
+        });
+        Ok(guilds)
+    }
+
+    pub fn marked_removed(&self) -> io::Result<Vec<GuildId>> {
+        self.with_extension(REMOVED)
+    }
+
+    /// Returns when the removal was first noted.
+    pub fn mark_removed(&self, guild: GuildId, now: UnixTime) -> io::Result<UnixTime> {
+        let path = self.path(guild, REMOVED);
+        match fs::read_to_string(&path).ok().and_then(|since| since.trim().parse().ok()) {
+            Some(since) => Ok(since),
+            None => fs::write(path, now.to_string()).map(|()| now),
+        }
+    }
+
+    pub fn unmark_removed(&self, guild: GuildId) -> io::Result<()> {
+        remove_if_there(&self.path(guild, REMOVED))
+    }
+
+    pub(super) fn delete(&self, guild: GuildId) -> io::Result<()> {
+        ["db-wal", "db-shm", DATABASE, REMOVED]
+            .iter()
+            .try_for_each(|extension| remove_if_there(&self.path(guild, extension)))
+    }
+}
+
+/// The files hold secrets, so a folder that we make is for its owner alone.
+pub fn create_private(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+fn remove_if_there(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
