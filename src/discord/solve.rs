@@ -25,7 +25,7 @@ pub async fn figure<T: Into<Figure>>(
     };
     let (png, text) = elsewhere(ask, draw).await??;
     let png = png.map_err(|error| Failure::Fault(format!("a chart could not be drawn: {error}")))?;
-    let alt_text = Some(format!("A chart. {}", plain(&text).replace('\n', ". ")));
+    let alt_text = Some(format!("A chart. {}", plain(&text).replace('\n', " · ")));
     let files = png.map(|bytes| File { name: "chart.png".to_owned(), bytes, alt_text }).into_iter().collect();
     Ok(Answer { files, ..if in_public { Answer::public(text) } else { Answer::private(text) } })
 }

@@ -83,6 +83,7 @@ pub struct Tallies {
     pub ids: i64,
     pub entries: i64,
     pub secret_entries: i64,
+    pub secret_rolls: i64,
     /// Each room numbers its own entries, so that no gap tells of another.
     pub rooms: BTreeMap<ChannelId, i64>,
     /// Changes and undoings. A confirmation lapses when this moves.

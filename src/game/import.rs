@@ -114,6 +114,7 @@ pub fn import(
         let trial = vetted(roll.trial.disclose().clone())?;
         roll.trial = Secret::new(trial);
         campaign.secrets.insert(number, roll);
+        campaign.tallies.edit().secret_rolls = limits::TALLY.check(number)?;
     }
     export.players.into_iter().for_each(|(user, player)| campaign.players.insert(user, player));
     let (rules, mut names) = (campaign.rules(), BTreeSet::new());
@@ -286,13 +287,7 @@ fn check_whole(campaign: &mut Campaign) -> Outcome<()> {
     fight.chain([time.day, time.rounds]).try_for_each(|count| limits::TALLY.check(count).map(drop))?;
 
     let boards = campaign.requests.keys().map(|id| id.0).chain(time.fight.as_ref().map(|fight| fight.id));
-    let ids: Vec<_> = campaign
-        .creatures
-        .keys()
-        .map(|id| id.0)
-        .chain(campaign.secrets.keys().copied())
-        .chain(boards)
-        .collect();
+    let ids: Vec<_> = campaign.creatures.keys().map(|id| id.0).chain(boards).collect();
     ensure!(
         ids.iter().collect::<BTreeSet<_>>().len() == ids.len(),
         Refused::Inconsistent("An id is used twice.")

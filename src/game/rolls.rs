@@ -54,7 +54,7 @@ pub struct Screen {
 
 pub enum Revealed {
     Countdown(crate::rules::creature::Who, i64),
-    Roll { roll: SecretRoll, trial: Trial, shaken: Option<Shaken> },
+    Roll { roll: Box<SecretRoll>, trial: Trial, shaken: Option<Shaken> },
 }
 
 /// Reads a line with the caller's macros, and their sheet if there is a campaign here.
@@ -94,7 +94,8 @@ pub fn roll_in_secret(table: &mut Table, dice: &str, reason: Option<String>) -> 
 
 /// Puts a roll on the screen, from which the GMs are told of it.
 pub fn keep(table: &mut Table, roll: SecretRoll) {
-    let number = table.campaign.next_id();
+    table.campaign.tallies.edit().secret_rolls += 1;
+    let number = table.campaign.tallies.secret_rolls;
     let secrets = &mut table.campaign.secrets;
     secrets.insert(number, roll);
     if let (Err(_), Some((&oldest, _))) =
@@ -162,5 +163,5 @@ fn reveal_roll(table: &mut Table, number: i64) -> Outcome<Revealed> {
     let toll = subject.zip(trial.sanity_loss());
     let shaken =
         toll.map(|(id, loss)| sanity::lose(table.campaign.creatures.edit(id), loss.clone())).transpose()?;
-    Ok(Revealed::Roll { roll, trial, shaken })
+    Ok(Revealed::Roll { roll: Box::new(roll), trial, shaken })
 }

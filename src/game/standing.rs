@@ -62,7 +62,7 @@ pub enum Roster {
 
 pub enum Looked {
     Character(Box<CharacterSheet>),
-    Foe(Standing),
+    Foe(Box<Standing>),
 }
 
 impl Standing {
@@ -119,7 +119,7 @@ impl CharacterSheet {
 pub fn look_at(table: &mut Table, who: Pick) -> Outcome<Looked> {
     let id = table.find(who)?;
     if table.creature(id).is_foe() {
-        return Ok(Looked::Foe(Standing::of(table.campaign, id, &table.rules, table.caller.now)));
+        return Ok(Looked::Foe(Box::new(Standing::of(table.campaign, id, &table.rules, table.caller.now))));
     }
     Ok(Looked::Character(Box::new(CharacterSheet::of(table, id)?)))
 }

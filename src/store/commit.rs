@@ -70,7 +70,8 @@ impl Batch {
         let rows: Vec<_> = rows.into_iter().collect();
         if !rows.is_empty() {
             self.parameters.push(text(&rows));
-            self.sql += &sql.replace("$rows", &format!("json_each(?{})", self.parameters.len()));
+            // Not `?N`: across several statements, sqlx silently leaves some of those unbound.
+            self.sql += &sql.replace("$rows", &format!("json_each(${})", self.parameters.len()));
         }
     }
 }

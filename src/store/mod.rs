@@ -126,8 +126,8 @@ impl Store {
         change(&mut index);
         let keep = if index.waiting_for_a_place > 0 { 0 } else { MOST_IDLE };
         let surplus = index.idle.len().saturating_sub(keep);
-        let closing: Vec<_> =
-            index.idle[..surplus].to_vec().into_iter().map(|guild| self.queue(&mut index, guild)).collect();
+        let surplus: Vec<_> = index.idle.drain(..surplus).collect();
+        let closing: Vec<_> = surplus.into_iter().map(|guild| self.queue(&mut index, guild)).collect();
         drop(index);
         for queued in closing {
             tokio::spawn(async move { queued.await.close().await });

@@ -96,9 +96,9 @@ impl Tell for Struck {
         let Some(name) = pen.name(&self.who) else { return };
         match (&self.saved, &self.hurt) {
             (Some(saved), Some(hurt)) => {
-                say!(pen, "{name} saves: {}, takes {}", pen.save(saved), pen.injury(hurt))
+                say!(pen, "{name}'s save: {}, takes {}", pen.save(saved), pen.injury(hurt))
             }
-            (Some(saved), None) => say!(pen, "{name} saves: {}", pen.save(saved)),
+            (Some(saved), None) => say!(pen, "{name}'s save: {}", pen.save(saved)),
             (None, Some(hurt)) => say!(pen, "{name} takes {}", pen.injury(hurt)),
             (None, None) => say!(pen, "{name} is affected."),
         }

@@ -1,0 +1,1 @@
+//! Crashes, outages and bad files: nothing acknowledged is lost, doubled or leaked.

@@ -1,0 +1,1 @@
+//! What a transcript cannot show: files, limits, suggestions and stored formats.

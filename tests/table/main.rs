@@ -1,0 +1,9 @@
+//! Tests that play the real bot at the local table. They share one binary, since each takes long to link.
+
+mod faults;
+
+mod features;
+
+mod properties;
+
+mod transcripts;

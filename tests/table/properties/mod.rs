@@ -1,0 +1,1 @@
+//! Invariants, under seeded random play.
