@@ -1,0 +1,101 @@
+//! The release binary in a process of its own, against the embedded Discord. It reads `/proc`, so it needs Linux.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use hireling::testing::local::{Action, Discord, GM, Outcome, Seat};
+use tempfile::TempDir;
+use tokio::process::{Child, Command};
+
+pub struct Rig {
+    pub discord: Discord,
+    pub folder: TempDir,
+    bot: Child,
+}
+
+pub fn seat(user: &str, server: usize) -> Seat {
+    Seat::new(user, format!("s{server}:table").parse().unwrap())
+}
+
+fn spawn(discord: &Discord, folder: &TempDir) -> Child {
+    Command::new("sh")
+        .args(["-c", "ulimit -n 1024 && exec \"$0\" serve", env!("CARGO_BIN_EXE_hireling")])
+        .current_dir(folder)
+        .env_clear()
+        .envs([
+            ("DISCORD_TOKEN", discord.token()),
+            ("DISCORD_API_URL", discord.url()),
+            ("RUST_LOG", "warn".to_owned()),
+        ])
+        .stdout(Stdio::null())
+        .kill_on_drop(true)
+        .spawn()
+        .unwrap()
+}
+
+impl Rig {
+    pub async fn new() -> Self {
+        // Beside the build, since the system's temporary folder may be in memory and never sync.
+        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let discord = Discord::start().await.unwrap();
+        let bot = spawn(&discord, &folder);
+        assert!(discord.ready().await);
+        Self { discord, folder, bot }
+    }
+
+    pub async fn kill(&mut self) {
+        self.bot.kill().await.unwrap();
+        self.discord.end_sessions();
+    }
+
+    pub async fn start(&mut self) {
+        self.bot = spawn(&self.discord, &self.folder);
+        assert!(self.discord.ready().await);
+    }
+
+    pub fn command(&self, line: &str) -> Action {
+        Action::Run(self.discord.parse(line).unwrap())
+    }
+
+    pub async fn run(&self, seat: &Seat, line: &str) -> Outcome {
+        self.discord.act(seat, self.command(line)).await
+    }
+
+    /// Runs a command that must be logged. Returns its entry's number.
+    pub async fn play(&self, seat: &Seat, line: &str) -> u64 {
+        entry_number(&self.run(seat, line).await)
+    }
+
+    pub async fn found_campaigns(&self, servers: usize) {
+        use futures_util::StreamExt;
+        let found = async |server| drop(self.play(&seat(GM, server), "/campaign create Load classic").await);
+        futures_util::stream::iter(0..servers).for_each_concurrent(8, found).await;
+    }
+
+    /// A figure from the process's status file.
+    pub fn status(&self, key: &str) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.bot.id().unwrap())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':')).unwrap();
+        line.split_whitespace().next().unwrap().parse().unwrap()
+    }
+
+    pub fn peak_mib(&self) -> f64 {
+        self.status("VmHWM") / 1024.0
+    }
+
+    pub fn require_no_faults(&self) {
+        assert!(self.discord.faults().is_empty(), "{:?}", self.discord.faults().first());
+    }
+}
+
+pub fn entry_number(outcome: &Outcome) -> u64 {
+    let text = &outcome.response.message().expect("an answer").content;
+    let number = text.strip_prefix('#').and_then(|text| text.split(' ').next()?.parse().ok());
+    number.unwrap_or_else(|| panic!("not a logged reply: {text}"))
+}
+
+/// In milliseconds.
+pub fn quantile(times: &mut [Duration], share: f64) -> f64 {
+    times.sort();
+    times[((times.len() - 1) as f64 * share) as usize].as_secs_f64() * 1000.0
+}
