@@ -21,7 +21,7 @@ macro_rules! keywords {
 }
 pub(crate) use keywords;
 
-/// Text without the differences that a keyboard makes: case, spacing, apostrophes and hyphens.
+/// Text without the differences that a keyboard makes: case, accents, spacing, apostrophes and hyphens.
 pub fn fold(text: &str) -> String {
     let ignored = |c: char| {
         c.is_whitespace()
@@ -30,7 +30,8 @@ pub fn fold(text: &str) -> String {
                 '\'' | '’' | '‘' | 'ʼ' | '"' | '“' | '”' | '-' | '‐'..='—' | '_' | '\u{200b}' | '\u{feff}'
             )
     };
-    text.nfkc().flat_map(char::to_lowercase).filter(|c| !ignored(*c)).collect()
+    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    text.nfkd().flat_map(char::to_lowercase).filter(|c| !ignored(*c) && !is_accent(c)).collect()
 }
 
 /// The keyword that was typed, however it was spelt.
@@ -186,7 +187,7 @@ mod tests {
     fn names_match_whatever_the_case_apostrophe_or_spacing() {
         assert_eq!(fold("Thoth’s  Hand"), fold("thoth's hand"));
         assert_eq!(fold("Magic User"), fold("magic-user"));
-        assert_eq!(fold("Zoe\u{308}"), fold("ZOË"));
+        assert_eq!([fold("Zoe\u{308}"), fold("ZOË")], ["zoe", "zoe"]);
     }
 
     #[test]

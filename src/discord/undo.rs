@@ -53,7 +53,9 @@ fn tell(table: &mut Table, record: &mut Record, undone: &Undone) {
         record.log(table, table.caller.place, None, account.clone(), false);
     }
     for place in rooms {
-        let notice = Sight::Table.read(&Notice { undone, room: place.room() });
+        let notice = Notice { undone, room: place.room() };
+        table.notes.quoted = notice.quoted().and_then(|entry| entry.actor);
+        let notice = Sight::Table.read(&notice);
         let entry = record.log(table, place, Some(notice.clone()), notice.clone(), false);
         let post = Post {
             text: format!("{} {notice}", entry.label()),

@@ -35,6 +35,7 @@ pub struct AttackersTurn {
     /// What is left of the ammunition used.
     pub quiver: Option<Item>,
     pub exertion: Option<Change>,
+    pub is_second_act: bool,
 }
 
 pub struct Moved(pub Vec<Who>);
@@ -76,7 +77,12 @@ pub fn attack(
     let mut next = 0;
     for (id, strikes) in plans {
         let began = table.creature(id).status;
-        let mut turn = AttackersTurn { attacks: Vec::new(), quiver: None, exertion: None };
+        let mut turn = AttackersTurn {
+            attacks: Vec::new(),
+            quiver: None,
+            exertion: None,
+            is_second_act: table.has_acted(id),
+        };
         for strike in strikes {
             let mut in_turn = (next..next + targets.len()).map(|index| index % targets.len());
             let found = in_turn.find(|index| is_fair_game(table.creature(targets[*index])));
@@ -136,7 +142,7 @@ pub fn finish_critical(table: &mut Table, who: CreatureId, strike: &Strike, ac: 
     let mark = Mark::ArmourClass(style.read(ac)?);
     let attack =
         table.apply(id, |attacker, rules, cup| attack::resolve(attacker, strike, 20, mark, rules, cup))?;
-    let turn = AttackersTurn { attacks: vec![attack], quiver: None, exertion: None };
+    let turn = AttackersTurn { attacks: vec![attack], quiver: None, exertion: None, is_second_act: false };
     Ok(Exchange { style, turns: vec![turn], ran_out_of_targets: false })
 }
 

@@ -32,7 +32,7 @@ enum Refused {
     NotANumber(String),
     #[error("Give the new figure itself, with no `+`. `/heal` and `/xp` add to one.")]
     Relative,
-    #[error("{} is not a status. Choose from: {}.", quote(.0), list(<Status as strum::VariantNames>::VARIANTS))]
+    #[error("{} is not a status. Choose from: {}. A sleeper is unconscious, and `/foe remove` is for foes that flee.", quote(.0), list(<Status as strum::VariantNames>::VARIANTS))]
     NotAStatus(String),
     #[error("Give `on` or `off`, not {}.", quote(.0))]
     NotASwitch(String),
@@ -222,7 +222,7 @@ fn set_maximum(creature: &mut Creature, maximum: i64, rules: &Rules, cup: &mut C
 /// Raising the dead lifts their hit points to where the new status is possible.
 fn set_status(creature: &mut Creature, status: Status, rules: &Rules, cup: &mut Cup) {
     let lowest = death_at(creature, rules) + 1;
-    if status != Status::Dead && creature.hp < lowest && creature.max_hp > 0 {
+    if !creature.is_alive() && status_at(creature.hp, creature, rules) > status && creature.max_hp > 0 {
         creature.hp =
             (lowest..=1).rev().find(|hp| status_at(*hp, creature, rules) >= status).unwrap_or(lowest);
     }

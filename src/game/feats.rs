@@ -1,6 +1,7 @@
 //! Saves, checks, tests of sanity and jumps.
 
 use super::pick::Pick;
+use super::requests::{Ask, require_not_asked};
 use super::table::Table;
 use crate::limits;
 use crate::refusal::{Outcome, ensure};
@@ -26,6 +27,7 @@ struct AlreadyInsane(Name);
 pub fn save(table: &mut Table, who: Pick, kind: SaveKind, modifier: i64) -> Outcome<SavesMade> {
     limits::MODIFIER.check(modifier)?;
     let ids = table.own_all(who)?;
+    require_not_asked(table, &ids, |ask| matches!(ask, Ask::Save { kind: asked, .. } if *asked == kind))?;
     let save = |id| {
         table.apply(id, |creature, rules, cup| {
             creature.require_alive()?;
@@ -38,6 +40,11 @@ pub fn save(table: &mut Table, who: Pick, kind: SaveKind, modifier: i64) -> Outc
 pub fn check(table: &mut Table, who: Pick, ability: Ability, modifier: i64) -> Outcome<Vec<Checked>> {
     limits::MODIFIER.check(modifier)?;
     let ids = table.own_all(who)?;
+    require_not_asked(
+        table,
+        &ids,
+        |ask| matches!(ask, Ask::Check { ability: asked, .. } if *asked == ability),
+    )?;
     let check = |id| {
         table.apply(id, |creature, _, cup| {
             creature.require_alive()?;
@@ -55,6 +62,7 @@ pub fn meet_horror(
 ) -> Outcome<HorrorMet> {
     table.rules.settings.require(Setting::Sanity)?;
     let (mut ids, reason) = (table.own_all(target)?, Text::given(reason)?);
+    require_not_asked(table, &ids, |ask| matches!(ask, Ask::Sanity(_)))?;
     let first = table.creature(ids[0]).name.clone();
     ids.retain(|id| !table.creature(*id).sheet().is_some_and(|sheet| sheet.is_insane(&table.rules)));
     ensure!(!ids.is_empty(), AlreadyInsane(first));

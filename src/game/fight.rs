@@ -45,6 +45,7 @@ pub struct Ended {
     pub dying: Vec<Name>,
     pub archers: Vec<Name>,
     pub slain: Vec<Name>,
+    pub foes_left: Vec<Name>,
 }
 
 impl Tracker {
@@ -87,7 +88,14 @@ pub fn end(table: &mut Table) -> Outcome<Ended> {
     table.require_gm()?;
     let fight = table.campaign.time.edit().fight.take().ok_or(Refused::NoFight)?;
     pace::end_round(table);
-    let mut ended = Ended { rounds: fight.round, dying: vec![], archers: vec![], slain: vec![] };
+    let foes_left = table
+        .campaign
+        .creatures
+        .values()
+        .filter(|it| it.is_foe() && !it.is_hidden() && it.is_alive())
+        .map(|it| it.name.clone())
+        .collect();
+    let mut ended = Ended { foes_left, rounds: fight.round, dying: vec![], archers: vec![], slain: vec![] };
     for id in table.campaign.creatures.keys_where(|it| it.is_foe() && !it.is_hidden() && !it.is_alive()) {
         ended.slain.extend(table.campaign.creatures.remove(id).map(|foe| foe.name));
     }

@@ -41,7 +41,11 @@ pub struct Muster {
 }
 
 /// Foes that have come into the game, or into sight.
-pub struct Arrived(pub Vec<Standing>);
+pub struct Arrived {
+    pub foes: Vec<Standing>,
+    /// Said in a private thread, though foes in sight are in everyone's sight.
+    pub seems_private: bool,
+}
 pub struct Removed(pub Vec<Who>);
 /// Each band or single foe; `None` for one kept on paper.
 pub struct MoraleTested(pub Vec<(Option<Who>, Morale)>);
@@ -51,6 +55,11 @@ fn foes(table: &Table, ids: Vec<CreatureId>) -> Outcome<Vec<CreatureId>> {
         Some(character) => Err(Refused::NotAFoe(character.name.clone()).into()),
         None => Ok(ids),
     }
+}
+
+fn arrived(table: &Table, ids: Vec<CreatureId>) -> Arrived {
+    let seems_private = table.caller.place.is_private_thread && !table.are_hidden(&ids);
+    Arrived { foes: Standing::of_each(table.campaign, ids, table.caller.now), seems_private }
 }
 
 pub fn add(table: &mut Table, muster: Muster) -> Outcome<Arrived> {
@@ -95,7 +104,7 @@ pub fn add(table: &mut Table, muster: Muster) -> Outcome<Arrived> {
             ..Creature::new(own_name, hp, Role::Foe(Box::new(foe.clone())))
         })?);
     }
-    Ok(Arrived(Standing::of_each(table.campaign, ids, table.caller.now)))
+    Ok(arrived(table, ids))
 }
 
 pub fn reveal(table: &mut Table, target: Option<String>) -> Outcome<Arrived> {
@@ -123,7 +132,7 @@ pub fn reveal(table: &mut Table, target: Option<String>) -> Outcome<Arrived> {
         }
     }
     table.notes.subjects = ids.iter().copied().collect();
-    Ok(Arrived(Standing::of_each(table.campaign, ids, table.caller.now)))
+    Ok(arrived(table, ids))
 }
 
 pub fn remove(table: &mut Table, target: Pick) -> Outcome<Removed> {

@@ -11,7 +11,7 @@ use crate::rules::ammunition::{self, Search};
 use crate::rules::gear::{Bulk, Gear, Item, Mention, Stance};
 use crate::rules::health::parse_amount;
 use crate::rules::settings::{Setting, TwoWeapons};
-use crate::text::Name;
+use crate::text::{Name, fold, number};
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {
@@ -21,6 +21,8 @@ enum Refused {
     OptionsForAList,
     #[error("Name at least one item.")]
     Nothing,
+    #[error("The purse counts gold. Give the worth in gp, or name it as one thing: `bag of 200 sp`.")]
+    OtherCoins,
     #[error("A stance needs `two-weapons: stance`, and a weapon in the off hand.")]
     NoStance,
     #[error("Nobody searches during a fight. The GM ends it with `/fight end`.")]
@@ -44,7 +46,10 @@ pub struct Details {
 
 pub enum Deed {
     /// Each item, and whether it went straight into use.
-    Added(Vec<(Item, bool)>),
+    Added {
+        items: Vec<(Item, bool)>,
+        gold: i64,
+    },
     Dropped(Vec<Item>),
     Wielded,
     Worn(Item),
@@ -68,17 +73,58 @@ fn change(
     Ok(Geared { deed, after: CharacterSheet::of(table, id)? })
 }
 
-fn split<'a>(list: &'a str, details: &Details) -> Outcome<Vec<&'a str>> {
-    let items: Vec<_> = list.split([',', ';']).filter(|item| !item.trim().is_empty()).collect();
+/// The items of a list. `1,000 gp` is one, and so is `flint and steel`; `sword and shield` is two.
+fn split(list: &str, details: &Details, rules: &Rules) -> Outcome<Vec<String>> {
+    let mut parts: Vec<String> = Vec::new();
+    for part in list.split([',', ';']) {
+        let continues_a_number = part.chars().take_while(char::is_ascii_digit).count() == 3;
+        match parts.last_mut().filter(|last| continues_a_number && number(last).is_some()) {
+            Some(last) => last.push_str(part),
+            None => parts.push(part.trim().trim_start_matches("and ").replace(" & ", " and ")),
+        }
+    }
+    let is_known = |typed: &str| {
+        Mention::parse(typed).and_then(|it| Item::new(&it, rules)).is_ok_and(|item| item.kind.is_some())
+    };
+    let pair = |part: &String| match part
+        .split_once(" and ")
+        .filter(|(first, second)| is_known(first) && is_known(second))
+    {
+        Some(_) => part.split(" and ").map(str::to_owned).collect(),
+        None => vec![part.clone()],
+    };
+    limits::ITEMS.check(parts.len())?;
+    let items: Vec<_> = parts.iter().filter(|part| !part.is_empty()).flat_map(pair).collect();
     ensure!(!items.is_empty(), Refused::Nothing);
     ensure!(items.len() == 1 || *details == Details::default(), Refused::OptionsForAList);
-    limits::ITEMS.check(items.len())?;
     Ok(items)
 }
 
+/// Gold goes in the purse, where a hundred coins weigh as one item.
+fn gold_in(typed: &str, count: Option<i64>) -> Outcome<Option<i64>> {
+    let (digits, unit) = typed.split_at(typed.find(|c: char| !c.is_ascii_digit()).unwrap_or(typed.len()));
+    let Some(amount) = number(digits).or(count) else { return Ok(None) };
+    match fold(unit).as_str() {
+        "gp" | "gold" | "goldpieces" | "goldcoins" | "coins" => Ok(Some(limits::GOLD.check(amount)?)),
+        "sp" | "cp" | "ep" | "pp" | "silver" | "copper" | "silverpieces" | "copperpieces" => {
+            Err(Refused::OtherCoins.into())
+        }
+        _ => Ok(None),
+    }
+}
+
 pub fn add(table: &mut Table, who: Pick, list: &str, details: Details) -> Outcome<Geared> {
-    change(table, who, |gear, rules| {
-        let add = |typed| {
+    let (id, mut items, mut gold) = (table.own(who)?, Vec::new(), 0);
+    for typed in split(list, &details, &table.rules)? {
+        match gold_in(&typed, details.count)? {
+            Some(coins) => gold += coins,
+            None => items.push(typed),
+        }
+    }
+    let sheet = table.campaign.creatures.edit(id).character_mut()?;
+    sheet.gold = limits::GOLD.check(sheet.gold + gold)?;
+    change(table, id.into(), |gear, rules| {
+        let add = |typed: &String| {
             let mention = Mention::parse(typed)?;
             let mention = Mention {
                 count: details.count.or(mention.count),
@@ -91,7 +137,7 @@ pub fn add(table: &mut Table, who: Pick, list: &str, details: Details) -> Outcom
             let is_in_use = gear.equip_if_free(&item, rules);
             Ok((item, is_in_use))
         };
-        split(list, &details)?.into_iter().map(add).collect::<Outcome<_>>().map(Deed::Added)
+        Ok(Deed::Added { items: items.iter().map(add).collect::<Outcome<_>>()?, gold })
     })
 }
 
@@ -99,12 +145,12 @@ pub fn add(table: &mut Table, who: Pick, list: &str, details: Details) -> Outcom
 pub fn discard(table: &mut Table, who: Pick, list: &str, count: Option<i64>) -> Outcome<Geared> {
     limits::COUNT.check_given(count)?;
     change(table, who, |gear, rules| {
-        let discard = |typed| {
+        let discard = |typed: &String| {
             let item = gear.find(typed, rules)?.clone();
             gear.remove(&item, count.or(Mention::parse(typed)?.count).unwrap_or(item.count))
         };
-        split(list, &Details { count, ..Details::default() })?
-            .into_iter()
+        split(list, &Details { count, ..Details::default() }, rules)?
+            .iter()
             .map(discard)
             .collect::<Outcome<_>>()
             .map(Deed::Dropped)
@@ -121,6 +167,12 @@ pub fn wield(
     change(table, who, |gear, rules| {
         let main = gear.find(main, rules)?.clone();
         let offhand = offhand.map(|typed| gear.find(&typed, rules).cloned()).transpose()?;
+        if let Some(shield) =
+            offhand.as_ref().filter(|item| item.is(rules, |standard| standard.shield.is_some()))
+        {
+            gear.wield(&main, None, rules)?;
+            return gear.wear(shield, rules).map(|()| Deed::Wielded);
+        }
         // Changing only the stance keeps the second weapon in hand.
         let offhand = offhand.or_else(|| gear.offhand().filter(|_| stance.is_some()).cloned());
         ensure!(

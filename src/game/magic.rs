@@ -2,9 +2,11 @@
 
 use super::pick::Pick;
 use super::table::Table;
-use super::wounds::{Amount, read_amount, require_hit_points, roll_amount};
+use super::wounds::{
+    Amount, Healed, heal_each, read_amount, require_hit_points, require_may_heal, roll_amount,
+};
 use crate::limits;
-use crate::refusal::Outcome;
+use crate::refusal::{Outcome, ensure};
 use crate::rules::armour;
 use crate::rules::blast::{Blast, SaveEffect, Struck};
 use crate::rules::casting::{self, Casting, Peril, Slots};
@@ -19,6 +21,8 @@ use crate::text::{Name, by_prefix, quote};
 enum Refused {
     #[error("Give the spell's `level`. It can be left out only for a spell in the caster's book.")]
     NoLevel,
+    #[error("A spell takes `damage` or `heal`, not both.")]
+    HarmsAndHeals,
     #[error("{} is neither in the book nor being studied. See `/spell book`.", quote(.0))]
     NotInBook(String),
 }
@@ -28,6 +32,7 @@ pub struct Incantation {
     pub spell: Option<String>,
     pub target: Option<String>,
     pub damage: Option<String>,
+    pub heal: Option<String>,
     pub save: SaveEffect,
 }
 
@@ -42,6 +47,8 @@ pub struct Cast {
     pub allows_save: bool,
     pub damage: Option<Amount>,
     pub struck: Vec<Struck>,
+    pub healed: Option<Healed>,
+    pub is_second_act: bool,
     pub exposed: bool,
     pub exertion: Option<Change>,
 }
@@ -61,7 +68,9 @@ fn in_book(caster: &Creature, typed: &Name, level: Option<i64>) -> Option<Spell>
 
 pub fn cast(table: &mut Table, who: Pick, words: Incantation) -> Outcome<Cast> {
     let id = table.own(who)?;
-    let targets = words.target.map(|target| table.find_all(target)).transpose()?.unwrap_or_default();
+    ensure!(words.damage.is_none() || words.heal.is_none(), Refused::HarmsAndHeals);
+    let targets = words.target.map(|target| table.find_all(target)).transpose()?;
+    let targets = targets.unwrap_or_else(|| words.heal.iter().map(|_| id).collect());
     let caster = table.creature(id);
     caster.require_able()?;
     let typed = words.spell.as_deref().map(Name::new).transpose()?;
@@ -72,7 +81,11 @@ pub fn cast(table: &mut Table, who: Pick, words: Incantation) -> Outcome<Cast> {
     if formula.is_some() {
         require_hit_points(table, &targets)?;
     }
-    let (began, caster) = (caster.status, caster.who());
+    let healing = words.heal.map(|typed| read_amount(table, &typed, Some(id))).transpose()?;
+    if healing.is_some() {
+        require_may_heal(table, &targets)?;
+    }
+    let (began, caster, is_second_act) = (caster.status, caster.who(), table.has_acted(id));
     let exposed = table.campaign.time.fight.is_some() && table.rules.settings.opportunity.is_on();
 
     let (slots, peril) = table.apply(id, |caster, rules, cup| -> Outcome<_> {
@@ -96,7 +109,13 @@ pub fn cast(table: &mut Table, who: Pick, words: Incantation) -> Outcome<Cast> {
     };
     let living: Vec<_> =
         targets.into_iter().filter(|id| !fizzled && table.creature(*id).is_alive()).collect();
-    let struck = living
+    let (patients, victims) = if healing.is_some() { (living, vec![]) } else { (vec![], living) };
+    let healed = healing
+        .as_ref()
+        .filter(|_| !fizzled)
+        .map(|amount| heal_each(table, amount, patients, false))
+        .transpose()?;
+    let struck = victims
         .into_iter()
         .map(|id| table.apply(id, |target, rules, cup| blast.strike(target, rules, cup)))
         .collect();
@@ -108,7 +127,9 @@ pub fn cast(table: &mut Table, who: Pick, words: Incantation) -> Outcome<Cast> {
         slots,
         peril,
         fizzled,
-        allows_save: words.save != SaveEffect::None,
+        allows_save: words.save != SaveEffect::None && healing.is_none(),
+        healed,
+        is_second_act,
         damage,
         struck,
         exposed: exposed && table.creature(id).is_alive(),

@@ -40,7 +40,7 @@ impl From<CreatureId> for Pick {
 enum Refused {
     #[error("You have no active character here. Make one with `/char create`, or pick one with `/char use`.")]
     NoCharacter,
-    #[error("Say whom you mean, with `who` or `target`.")]
+    #[error("Name whom you mean: you have no active character to stand in.")]
     NobodyNamed,
     #[error("Nobody here is called {}. `/party` and `/foe list` show who is.", quote(.0))]
     Unknown(String),
@@ -62,6 +62,11 @@ fn band(creature: &Creature) -> Option<&str> {
     Some(creature.foe()?.band.as_ref()?.key())
 }
 
+/// So that `gob 2` finds `Goblin 2`.
+fn split_number(key: &str) -> (&str, &str) {
+    key.split_at(key.trim_end_matches(|c: char| c.is_ascii_digit()).len())
+}
+
 impl Table<'_, '_> {
     /// Everyone that one name stands for. What is in plain sight is preferred to what is hidden.
     fn named(&self, typed: &str) -> Outcome<Vec<CreatureId>> {
@@ -71,14 +76,25 @@ impl Table<'_, '_> {
                 .filter(|party| !party.is_empty())
                 .ok_or(Refused::NoParty)?);
         }
-        let is_gm = self.is_gm();
+        let (is_gm, (stem, number)) = (self.is_gm(), split_number(&key));
         let distance = |creature: &Creature| {
             let hidden = u8::from(creature.is_hidden());
             match creature.name.key() {
                 _ if creature.is_hidden() && !is_gm => None,
                 name if name == key => Some(0),
-                _ if band(creature) == Some(&key) => Some(1 + hidden),
+                _ if band(creature)
+                    .is_some_and(|band| band == key || Some(band) == key.strip_suffix('s')) =>
+                {
+                    Some(1 + hidden)
+                }
                 name if name.starts_with(&key) => Some(3 + hidden + 2 * u8::from(creature.is_retired())),
+                name if !number.is_empty()
+                    && !stem.is_empty()
+                    && name.starts_with(stem)
+                    && split_number(name).1 == number =>
+                {
+                    Some(7 + hidden)
+                }
                 _ => None,
             }
         };
@@ -90,6 +106,10 @@ impl Table<'_, '_> {
         let names = || found.iter().take(8).map(|id| self.creature(*id).name.clone()).collect();
         ensure!(found.len() == 1 || is_one_band, Refused::Ambiguous(typed.to_owned(), names()));
         Ok(found)
+    }
+
+    pub fn knows_of(&self, typed: &str) -> bool {
+        self.named(typed).is_ok()
     }
 
     fn gather(&mut self, pick: Pick, with_dead: bool) -> Outcome<Vec<CreatureId>> {

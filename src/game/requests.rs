@@ -30,6 +30,10 @@ enum Refused {
     #[error("No request is open.")]
     NoneOpen,
     #[error(
+        "The GM has asked {0} for this roll. Press **Roll** on the request in <#{1}>, so that it counts."
+    )]
+    UseTheButton(Name, ChannelId),
+    #[error(
         "Hireling cannot post in this channel, so nobody would see the request. Give it View Channel and Send Messages (in Threads) here."
     )]
     CannotPost,
@@ -233,6 +237,17 @@ fn try_it(table: &mut Table, ask: &Ask, id: CreatureId) -> Outcome<Trial> {
         Ask::Sanity(die) => Trial::Sanity(sanity::face_horror(creature, die, rules, table.cup)),
         Ask::Roll(ref dice) => Trial::of_dice(&line_for(table, dice, id)?.roll(&mut table.cup.open())?),
     })
+}
+
+/// Stops a player from making a requested roll twice, once by hand and once by button.
+pub fn require_not_asked(table: &Table, ids: &[CreatureId], is_alike: impl Fn(&Ask) -> bool) -> Outcome<()> {
+    let alike = table.campaign.requests.values().filter(|request| !table.is_gm() && is_alike(&request.ask));
+    let mut awaited =
+        alike.flat_map(|request| request.awaited(table.campaign).map(|id| (id, request.channel)));
+    match awaited.find(|(id, _)| ids.contains(id)) {
+        Some((id, channel)) => Err(Refused::UseTheButton(table.creature(id).name.clone(), channel).into()),
+        None => Ok(()),
+    }
 }
 
 /// Withdraws the newest open request, from this channel if it has one.

@@ -123,6 +123,11 @@ impl<'v> Table<'_, 'v> {
         &self.campaign.creatures[id]
     }
 
+    /// A second act in one round of a fight is allowed, but pointed out: it may be a command sent twice.
+    pub fn has_acted(&self, id: CreatureId) -> bool {
+        self.campaign.time.fight.is_some() && !self.creature(id).is_foe() && self.creature(id).round.acted
+    }
+
     /// Hands a creature to a rule.
     pub fn apply<T>(
         &mut self,

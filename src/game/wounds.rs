@@ -3,7 +3,7 @@
 use super::aftermath::needs_tending;
 use super::pick::Pick;
 use super::table::Table;
-use crate::dice::Thrown;
+use crate::dice::{Formula, Thrown};
 use crate::ids::CreatureId;
 use crate::refusal::{Outcome, ensure};
 use crate::rules::blast::{Blast, SaveEffect, Struck};
@@ -19,6 +19,10 @@ use crate::text::{Name, Text, list};
 enum Refused {
     #[error("That amount can never be above 0. `/damage` takes hit points away and `/heal` gives them back.")]
     NeverPositive,
+    #[error("Give {0} as the `target`. After the amount, a name is read as a label.")]
+    TargetAsLabel(Text),
+    #[error("{0} is unhurt.")]
+    Unhurt(Name),
     #[error("Nobody bleeds under `death: level`, so there is nobody to tend. Use `/heal`.")]
     NobodyBleeds,
     #[error("Nobody is dying.")]
@@ -68,13 +72,13 @@ pub struct LastWords(pub Name, pub Text);
 pub struct Exerted(pub Change);
 
 /// Reads an amount now, so that a bad one is refused before any die is thrown.
-pub fn read_amount(table: &Table, typed: &str, actor: Option<CreatureId>) -> Outcome<crate::dice::Formula> {
+pub fn read_amount(table: &Table, typed: &str, actor: Option<CreatureId>) -> Outcome<Formula> {
     let amount = parse_amount(typed, &table.scope(actor))?;
     ensure!(amount.range().1 > 0, Refused::NeverPositive);
     Ok(amount)
 }
 
-pub fn roll_amount(table: &mut Table, amount: &crate::dice::Formula, is_secret: bool) -> Outcome<Amount> {
+pub fn roll_amount(table: &mut Table, amount: &Formula, is_secret: bool) -> Outcome<Amount> {
     let label = Text::given(amount.label().map(str::to_owned))?;
     Ok(Amount {
         thrown: amount.roll(&mut table.cup.secret_if(is_secret))?,
@@ -85,6 +89,16 @@ pub fn roll_amount(table: &mut Table, amount: &crate::dice::Formula, is_secret: 
 
 pub fn require_hit_points(table: &Table, ids: &[CreatureId]) -> Outcome<()> {
     ids.iter().try_for_each(|id| table.creature(*id).require_hit_points())
+}
+
+/// `/heal 1d6 Mira` must not quietly heal whoever typed it.
+fn require_no_target_in(table: &Table, amount: &Formula, target: &Pick) -> Outcome<()> {
+    match (target, amount.label()) {
+        (Pick::Default, Some(label)) if table.knows_of(label.trim_start_matches("to ")) => {
+            Err(Refused::TargetAsLabel(Text::new(label)?).into())
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn damage(
@@ -98,10 +112,12 @@ pub fn damage(
     if subdual {
         table.rules.settings.require(Setting::Subdual)?;
     }
+    let amount = read_amount(table, amount, None)?;
+    require_no_target_in(table, &amount, &target)?;
     let ids = table.own_all(target)?;
     require_hit_points(table, &ids)?;
     let unseen = table.are_hidden(&ids);
-    let amount = roll_amount(table, &read_amount(table, amount, None)?, unseen)?;
+    let amount = roll_amount(table, &amount, unseen)?;
     let blast = Blast { damage: Some(amount.thrown.total), subdual, effect, kind, potent: false };
     let struck = ids
         .into_iter()
@@ -111,17 +127,29 @@ pub fn damage(
 }
 
 pub fn heal(table: &mut Table, amount: &str, target: Pick) -> Outcome<Secret<Healed>> {
+    let amount = read_amount(table, amount, None)?;
+    require_no_target_in(table, &amount, &target)?;
     let ids = table.find_all(target)?;
+    require_may_heal(table, &ids)?;
+    let is_unhurt = |id: &CreatureId| !table.creature(*id).is_foe() && table.creature(*id).wounds() == 0;
+    ensure!(!ids.iter().all(is_unhurt), Refused::Unhurt(table.creature(ids[0]).name.clone()));
+    let unseen = table.are_hidden(&ids);
+    Ok(Secret::when(unseen, heal_each(table, &amount, ids, unseen)?))
+}
+
+pub fn require_may_heal(table: &Table, ids: &[CreatureId]) -> Outcome<()> {
     if ids.iter().any(|id| table.creature(*id).is_foe()) {
         table.require_gm()?;
     }
-    require_hit_points(table, &ids)?;
-    let unseen = table.are_hidden(&ids);
-    let amount = roll_amount(table, &read_amount(table, amount, None)?, unseen)?;
+    require_hit_points(table, ids)
+}
+
+pub fn heal_each(table: &mut Table, amount: &Formula, ids: Vec<CreatureId>, unseen: bool) -> Outcome<Healed> {
+    let amount = roll_amount(table, amount, unseen)?;
     let heal =
         |id| table.apply(id, |target, rules, cup| health::heal(target, amount.thrown.total, rules, cup));
     let changes = ids.into_iter().map(heal).collect();
-    Ok(Secret::when(unseen, Healed { amount, changes }))
+    Ok(Healed { amount, changes })
 }
 
 pub fn drink(table: &mut Table, who: Pick) -> Outcome<Drank> {

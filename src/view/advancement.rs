@@ -15,9 +15,18 @@ impl Tell for Created {
         say!(pen, "**{}** joins: level {} {}{player}", creature.name, sheet.level, sheet.class);
         say!(pen, "{}{}", when(self.scores_were_rolled, "3d6 in order: "), super::sheet::scores(sheet));
         let sanity = self.character.rules.settings.sanity.is_on().then_some(sheet.sanity);
+        let kit = if self.character.rules.class(sheet).spellbook {
+            "`/spell add` and `/gear add`"
+        } else {
+            "`/gear add sword, leather`"
+        };
         match creature.max_hp {
-            0 => say!(pen, "Next, roll hit points{}.", with(". Sanity is ", sanity)),
-            hp => say!(pen, "{hp} hp{}. Next, `/gear add sword, leather`.", with(", sanity ", sanity)),
+            0 => say!(
+                pen,
+                "{}Next, roll hit points, then {kit}.",
+                sanity.map(|sanity| format!("Sanity {sanity}. ")).unwrap_or_default()
+            ),
+            hp => say!(pen, "{hp} hp{}. Next, {kit}.", with(", sanity ", sanity)),
         }
     }
 }

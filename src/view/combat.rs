@@ -31,6 +31,7 @@ impl Tell for Exchange {
                 say!(pen, "{} left: {}", capitalised(&escape(&left.label())), left.count);
             }
             pen.exertion(turn.exertion.as_ref());
+            pen.second_act(turn.is_second_act);
         }
         if self.ran_out_of_targets {
             say!(pen, "No target is left standing, so the other attacks are not made.");

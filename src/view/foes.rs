@@ -7,11 +7,17 @@ use crate::rules::procedures::{Reaction, Surprise, is_surprised};
 
 impl Tell for Arrived {
     fn tell(&self, pen: &mut Pen) {
-        let seen: Vec<_> = self.0.iter().filter_map(|foe| foe.who.0.public()).collect();
+        let seen: Vec<_> = self.foes.iter().filter_map(|foe| foe.who.0.public()).collect();
         if !seen.is_empty() {
             say!(pen, "{} {}.", some_of(&seen), if seen.len() == 1 { "appears" } else { "appear" });
         }
-        self.0.iter().filter(|foe| pen.open(&foe.vitals).is_some()).collect::<Vec<_>>().tell(pen);
+        self.foes.iter().filter(|foe| pen.open(&foe.vitals).is_some()).collect::<Vec<_>>().tell(pen);
+        if self.seems_private {
+            say!(
+                pen,
+                "Every player can see them, on the tracker and in `/foe list`. Only `hidden:true` keeps a foe secret."
+            );
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Gear and ammunition.
 
 use super::sheet::{in_hand, load};
-use super::working::{when, with};
+use super::working::{grouped, when, with};
 use super::{Pen, Tell, say};
 use crate::game::gear::{Deed, Geared, Recovered};
 use crate::markdown::escape;
@@ -16,8 +16,8 @@ impl Tell for Geared {
     fn tell(&self, pen: &mut Pen) {
         let (name, sheet, rules) = (&self.after.creature.name, &self.after.sheet, &self.after.rules);
         match &self.deed {
-            Deed::Added(added) => {
-                let each = added.iter().map(|(added, is_in_use)| {
+            Deed::Added { items, gold } => {
+                let each = items.iter().map(|(added, is_in_use)| {
                     let notes: Vec<_> = added
                         .dice(rules)
                         .map(ToString::to_string)
@@ -26,7 +26,9 @@ impl Tell for Geared {
                         .collect();
                     format!("{}{}", item(added), when(!notes.is_empty(), format!(" ({})", notes.join(", "))))
                 });
-                for some in each.collect::<Vec<_>>().chunks(12) {
+                let coins =
+                    (*gold > 0).then(|| format!("{} gp (now {})", grouped(*gold), grouped(sheet.gold)));
+                for some in each.chain(coins).collect::<Vec<_>>().chunks(12) {
                     say!(pen, "{name} takes {}.", list(some));
                 }
             }

@@ -71,6 +71,12 @@ impl Pen {
         }
     }
 
+    pub(super) fn second_act(&mut self, is_second: bool) {
+        if is_second {
+            say!(self, "They had already acted this round.");
+        }
+    }
+
     pub(super) fn exertion(&mut self, change: Option<&Change>) {
         if let Some((name, change)) = change.and_then(|change| Some((self.name(&change.who)?, change))) {
             say!(self, "The effort drops {name}{}", self.effect(change));
@@ -98,7 +104,9 @@ impl Tell for Struck {
             (Some(saved), Some(hurt)) => {
                 say!(pen, "{name}'s save: {}, takes {}", pen.save(saved), pen.injury(hurt))
             }
-            (Some(saved), None) => say!(pen, "{name}'s save: {}", pen.save(saved)),
+            (Some(saved), None) => {
+                say!(pen, "{name}'s save: {}{}", pen.save(saved), when(saved.passed, ", no effect"))
+            }
             (None, Some(hurt)) => say!(pen, "{name} takes {}", pen.injury(hurt)),
             (None, None) => say!(pen, "{name} is affected."),
         }

@@ -15,6 +15,7 @@ pub fn help(topic: Topic) -> &'static str {
 2. Each player joins: `/char create name:Gorm class:fighter`, then presses **Roll HP** if it is offered.
 3. Kit up: `/gear add item:sword, chain, shield`, and see `/sheet`.
 4. Play: `/attack`, `/save`, `/check`, `/cast`, or any dice with `/roll dice:1d20+5`.
+Later: `/damage`, `/heal`, `/rest`, `/xp`, `/levelup`, `/drain`, `/spell`, `/sanity`, `/booze`, `/jump`, and `/char set` for gold.
 A slip? The GM has `/undo`. `/rule` explains each house rule, and `/campaign set` changes them.
 More: `/help topic:` `dice`, `fights`, `secrets`, `by-post`. Your data: `/privacy`."
         }
@@ -33,7 +34,7 @@ More: `/help topic:` `dice`, `fights`, `secrets`, `by-post`. Your data: `/privac
 GM: `/foe add name:Goblin hd:1-1 count:6`, then `/fight start`, which posts a tracker.
 Players: `/attack target:Goblin 2`, or `/cast`, `/tend`, `/move`, `/done`.
 GM: `/attack who:Goblin target:party` plays the whole band. Then `/morale`, and **Next round**.
-`/fight end` offers what is left to do. `/turn` passes ten minutes, and `/rest` the night.
+`/fight end` offers what is left to do, such as `/recover` for ammunition. `/turn` passes ten minutes, and `/rest` the night.
 Foes on paper? `/attack ac:5` needs no target, and `/damage` and `/heal` take dice."
         }
         Topic::Secrets => {

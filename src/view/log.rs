@@ -99,15 +99,23 @@ pub struct Notice<'a> {
     pub room: ChannelId,
 }
 
+impl Notice<'_> {
+    fn seen(&self) -> impl Iterator<Item = &Entry> {
+        self.undone.entries.iter().rev().filter(|entry| entry.room == self.room && entry.public.is_some())
+    }
+
+    /// A lone entry is quoted, unless it already quotes someone: the log can record only one such author.
+    pub fn quoted(&self) -> Option<&Entry> {
+        self.seen().next().filter(|entry| self.seen().count() == 1 && entry.quoted.is_none())
+    }
+}
+
 impl Tell for Notice<'_> {
     fn tell(&self, pen: &mut Pen) {
-        let seen = self
-            .undone
-            .entries
-            .iter()
-            .rev()
-            .filter(|entry| entry.room == self.room && entry.public.is_some());
-        say!(pen, "The GM undoes {}.", some_of(seen.map(Entry::label)));
+        match self.quoted() {
+            Some(only) => say!(pen, "The GM undoes {}", pen.headline(only)),
+            None => say!(pen, "The GM undoes {}.", some_of(self.seen().map(Entry::label))),
+        }
         self.undone.restored.tell(pen);
     }
 }

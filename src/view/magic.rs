@@ -51,6 +51,7 @@ impl Tell for Cast {
             }
         }
         self.struck.tell(pen);
+        self.healed.tell(pen);
         let slots = self.slots.as_ref().map(|slots| match slots.allowed - slots.cast {
             ..0 => format!("That is beyond today's slots ({} of {}).", slots.cast, slots.allowed),
             left => format!("Slots of that level left: {left} of {}.", slots.allowed),
@@ -63,6 +64,7 @@ impl Tell for Cast {
             say!(pen, "{}", notes.join(" "));
         }
         pen.exertion(self.exertion.as_ref());
+        pen.second_act(self.is_second_act);
     }
 }
 

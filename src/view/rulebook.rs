@@ -74,13 +74,18 @@ pub fn explain(typed: Option<&str>, settings: Option<&Settings>) -> Outcome<Stri
     };
     let (wanted, setting) = (fold(typed), keyword::<Setting>(typed));
     let distance = |section: &Section| {
-        let title = fold(section.title);
+        let (title, is_off) =
+            (fold(section.title), settings.is_some_and(|settings| !section.is_on(settings)));
+        let has_setting = section.settings.iter().any(|(named, needed)| {
+            Some(*named) == setting && (needed.is_some() || section.settings.len() == 1)
+        });
         let fits = [
             title.starts_with(&format!("{wanted}.")),
-            title.contains(&wanted),
+            title.contains(&wanted) || has_setting,
             section.settings.iter().any(|(named, _)| Some(*named) == setting),
+            fold(&section.body).contains(&wanted),
         ];
-        Some((fits.iter().position(|fits| *fits)?, settings.is_some_and(|settings| !section.is_on(settings))))
+        Some((fits.iter().position(|fits| *fits)?, is_off))
     };
     let found = SECTIONS
         .iter()

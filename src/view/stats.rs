@@ -23,14 +23,18 @@ pub fn figure(whose: Option<UserId>, dice: &Fairness) -> Figure {
     if dice.rolls < ENOUGH {
         lines.push(format!("That is too few to judge. Ask again after {ENOUGH}."));
     } else {
-        let lean = if dice.luck >= 0.0 { "high" } else { "low" };
+        let lean = match dice.luck {
+            ..-1.0 => "low",
+            ..=1.0 => "near the average",
+            _ => "high",
+        };
         lines.push(format!(
             "They run {lean}. Fair dice stray this far {} of the time: {}.",
             percent(dice.chance_of_luck),
             verdict(dice.chance_of_luck)
         ));
     }
-    let chart = dice.commonest.as_ref().and_then(|faces| {
+    let chart = dice.commonest.as_ref().filter(|_| dice.rolls >= ENOUGH).and_then(|faces| {
         lines.extend(faces.chance_of_spread.map(|chance| {
             format!(
                 "A fair d{} is this uneven {} of the time: {}.",

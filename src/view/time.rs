@@ -183,6 +183,7 @@ impl Tell for Ended {
         say!(pen, "**The fight ends** after {}.", count(self.rounds, "round"));
         for (heading, names) in [
             ("Slain", &self.slain),
+            ("Still here, until `/foe remove`", &self.foes_left),
             ("Dying, until tended for a turn", &self.dying),
             ("Ammunition to recover", &self.archers),
         ] {

@@ -17,10 +17,14 @@ impl Tell for Dm<'_> {
         };
         say!(pen, "{}{}", self.0, with(" · ", about));
         self.1.tell(pen);
-        if let Whisper::Roll { roll, .. } = self.1 {
+        if let Whisper::Roll { roll, number } = self.1 {
             let working = pen.open(&roll.trial).map(|trial| trial.working()).unwrap_or_default();
             working.lines().for_each(|line| say!(pen, "||{line}||"));
-            say!(pen, "-# For {}. `/reveal` publishes it.", mention(roll.by));
+            say!(
+                pen,
+                "-# `/reveal {number}` publishes it.{}",
+                with(" By ", roll.who.as_ref().map(|_| mention(roll.by)))
+            );
         }
     }
 }

@@ -22,11 +22,13 @@ async fn cast(
     spell: Option<String>,
     target: Option<String>,
     #[description = "Dice, like 5d6 or (level)d6"] damage: Option<String>,
-    #[description = "What a passed save does; negates if left out"] save: Option<Choice<SaveEffect>>,
+    #[description = "What a passed save does: negates if left out, or none for a spell that allows no save"]
+    save: Option<Choice<SaveEffect>>,
     who: Option<String>,
+    #[description = "Dice, for a spell that heals its targets, or else the caster"] heal: Option<String>,
 ) -> Handled {
     let words =
-        Incantation { level, spell, target, damage, save: chosen(save).unwrap_or(SaveEffect::Negates) };
+        Incantation { level, spell, target, damage, heal, save: chosen(save).unwrap_or(SaveEffect::Negates) };
     play(ctx, Manner::Public, |table| magic::cast(table, who.into(), words)).await
 }
 

@@ -29,7 +29,8 @@ async fn rule(
     #[autocomplete = "options::rules"]
     name: Option<String>,
 ) -> Handled {
-    visit(ctx, Manner::Shown, |visit| {
+    let manner = if name.is_some() { Manner::Shown } else { Manner::Private };
+    visit(ctx, manner, |visit| {
         let settings = visit.table().ok().map(|table| table.rules.settings);
         rulebook::explain(name.as_deref(), settings.as_ref())
     })

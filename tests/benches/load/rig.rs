@@ -68,7 +68,8 @@ impl Rig {
 
     pub async fn found_campaigns(&self, servers: usize) {
         use futures_util::StreamExt;
-        let found = async |server| drop(self.play(&seat(GM, server), "/campaign create Load classic").await);
+        let found =
+            async |server| assert_eq!(self.play(&seat(GM, server), "/campaign create Load classic").await, 1);
         futures_util::stream::iter(0..servers).for_each_concurrent(8, found).await;
     }
 
