@@ -1,0 +1,82 @@
+//! What is forgotten or deleted is gone from the bytes on disk, undo data and journals included.
+
+use hireling::testing::local::user_id;
+
+use super::game::{Game, PLAIN, assert_says};
+
+const ANAS_WORDS: [&str; 7] =
+    ["xorders-old", "xorders-new", "xmacro", "xreason", "xlabel", "xsecret", "xfarewell"];
+
+/// Ana leaves her id and words everywhere that she can, and the GM's changes copy them into undo data.
+async fn well_used() -> Game {
+    let mut game = Game::barrow().await;
+    game.play(&format!(
+        "/campaign set pace 24h
+        /campaign gm ana
+        /fight start
+        /request save
+        as ana
+        /privacy dms:false
+        /orders xorders-old
+        /orders xorders-new
+        /macro save xmacro 1d6 who:Gorm
+        /roll 1d6 reason:xreason
+        /roll 1d6 xlabel
+        /secret 1d6 reason:xsecret
+        /log
+        wait 2d
+        /away
+        as gm
+        /reveal
+        /damage 30 target:Gorm
+        as ana
+        /lastwords xfarewell
+        as gm
+        /undo
+        as ana
+        /lastwords xfarewell
+        as bo
+        /char create Mira thief {PLAIN} hp:4
+        /orders xkept"
+    ))
+    .await;
+    game
+}
+
+/// Which of these are in any file of the data folder. A user's id may be text or SQLite's integer.
+fn traces(game: &Game, words: &[&str], user: &str) -> Vec<String> {
+    let files = std::fs::read_dir(game.0.data_dir()).unwrap().map(|entry| entry.unwrap().path());
+    let bytes: Vec<_> = files.filter_map(|path| std::fs::read(path).ok()).flatten().collect();
+    let id = user_id(user);
+    let ids = [("id as text", id.to_string().into_bytes()), ("id as a number", id.to_be_bytes().to_vec())];
+    let sought = words.iter().map(|word| (*word, word.as_bytes().to_vec())).chain(ids);
+    let found = sought.filter(|(_, needle)| bytes.windows(needle.len()).any(|window| window == needle));
+    found.map(|(name, _)| name.to_owned()).collect()
+}
+
+#[tokio::test]
+async fn a_forgotten_user_leaves_no_trace_and_the_game_goes_on() {
+    let mut game = well_used().await;
+    game.play("as ana\n/macro save xmacro 1d8").await;
+    assert_eq!(traces(&game, &ANAS_WORDS, "ana").len(), ANAS_WORDS.len() + 2);
+
+    game.play("/privacy forget:true\npress Forget").await;
+    assert_eq!(traces(&game, &ANAS_WORDS, "ana"), [""; 0]);
+    assert_says(&game.play("restart\nas gm\n/undo").await, &["no change to undo"]);
+    assert_eq!(traces(&game, &ANAS_WORDS, "ana"), [""; 0]);
+    assert_says(&game.play("/char list\n/orders who:Mira").await, &["Gorm", "xkept"]);
+}
+
+#[tokio::test]
+async fn a_deleted_campaign_leaves_no_trace_and_its_neighbour_is_kept() {
+    let mut game = well_used().await;
+    game.play("as gm\nin inn\n/campaign create Coast hyborian\nin table").await;
+    let words = [&ANAS_WORDS[..], &["xkept", "Gorm", "Mira"]].concat();
+    assert_eq!(traces(&game, &words, "bo").len(), words.len() + 2);
+
+    game.play("/campaign delete\npress Delete").await;
+    assert_eq!(traces(&game, &words, "bo"), [""; 0]);
+    assert_says(&game.play("restart\nin inn\n/campaign show").await, &["Coast"]);
+    // The name lasts a little longer, in the announcement of the deletion.
+    assert_eq!(traces(&game, &["Barrow"], "bo"), [""; 0]);
+}

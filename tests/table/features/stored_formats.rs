@@ -1,0 +1,124 @@
+//! Files from the first release still open, and the commands keep their names.
+//!
+//! `tests/fixtures/README.md` says how the files were made.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use hireling::testing::local::{HOME, Table, server_id};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::game::{Game, PLAIN, assert_says};
+use crate::transcripts::compare;
+
+const FOLDER: &str = "tests/fixtures/format-1";
+/// The local table's memory of posted messages, which is how their buttons get pressed.
+const POSTED: &str = "table.json";
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(FOLDER).join(name)
+}
+
+fn database_in(folder: &Path) -> PathBuf {
+    folder.join(format!("{}.db", server_id(HOME)))
+}
+
+async fn stored_game() -> (Game, TempDir) {
+    let folder = TempDir::new().unwrap();
+    fs::copy(fixture("server.db"), database_in(folder.path())).unwrap();
+    fs::copy(fixture(POSTED), folder.path().join(POSTED)).unwrap();
+    let mut game = Game(Table::open(folder.path()).await.unwrap());
+    // Its deadlines are real dates, so let them pass whatever today's is.
+    game.play("restart 3650d").await;
+    (game, folder)
+}
+
+/// Barrow as the script leaves it, whether it came from the database or the export.
+async fn assert_barrow_plays_on(game: &mut Game) {
+    let screen = game.play("/screen").await;
+    assert_says(&screen, &["Gorm's countdown: ||6||", "Lurker", "wandering monsters", "||4||"]);
+    assert_says(&game.play("/sheet Conn").await, &["barbarian", "12/12 hp"]);
+    assert_says(&game.play("/spell book Zed").await, &["Sleep", "Light"]);
+    assert_says(&game.play("/log").await, &["Gorm is dying"]);
+    assert_says(&game.play("dice 1 2\n/next").await, &["Round 4", "||5||"]);
+    assert_says(&game.play("as bo\n/gear list\n/orders").await, &["arrows ×19", "Keep to the shadows"]);
+    assert_says(&game.play("dice 3\n/roll stab").await, &["= **4**"]);
+    assert_says(&game.play("dice 20\npress Roll").await, &["Mira answers", "passed"]);
+}
+
+#[tokio::test]
+async fn a_format_1_database_plays_on() {
+    let (mut game, _folder) = stored_game().await;
+    assert_barrow_plays_on(&mut game).await;
+    assert_says(&game.play("as ana\ndice 5\npress Add: Conn").await, &["Maximum 12 → 17"]);
+}
+
+#[tokio::test]
+async fn a_format_1_database_keeps_its_second_campaign_and_its_held_dm() {
+    let (mut game, _folder) = stored_game().await;
+    let replies = game.play("as cy\nin inn\n/sheet Thessa").await;
+    assert_says(&replies, &["sorcerer", "anity 7", "so this waited", "the idol"]);
+}
+
+#[tokio::test]
+async fn a_format_1_database_can_be_undone_to_its_start() {
+    let (mut game, _folder) = stored_game().await;
+    assert_says(&game.play("/undo\n/screen").await, &["Gorm's countdown: ||7||"]);
+    game.play("/undo 2\npress Undo").await;
+    assert_eq!(game.export().await["characters"], Value::Array(vec![]));
+}
+
+#[tokio::test]
+async fn a_format_1_export_plays_on() {
+    let mut game = Game::empty().await;
+    game.upload("campaign import", fs::read(fixture("export.json")).unwrap()).await;
+    assert_barrow_plays_on(&mut game).await;
+}
+
+#[tokio::test]
+async fn a_format_1_rule_set_plays_on() {
+    let mut game = Game::barrow().await;
+    game.upload("campaign classes", fs::read(fixture("classes.toml")).unwrap()).await;
+    let played = game.play(&format!("/char create Conn barbarian {PLAIN}\ndice 12 1 1\n/hp roll")).await;
+    assert_says(&played, &["3d12", "**12**"]);
+}
+
+#[tokio::test]
+async fn the_command_tree_is_as_recorded() {
+    let mut commands = Game::empty().await.0.commands().to_vec();
+    commands.sort_by(|a, b| a.name.cmp(&b.name));
+    let mut tree = String::new();
+    for command in commands {
+        writeln!(tree, "/{}{}", command.name, if command.in_dms { " (also in DMs)" } else { "" }).unwrap();
+        for option in command.options {
+            let mut facts = vec![format!("{:?}", option.kind).to_lowercase()];
+            facts.extend(option.required.then(|| "required".to_owned()));
+            facts.extend(option.autocomplete.then(|| "autocompletes".to_owned()));
+            let choices: Vec<_> = option.choices.into_iter().map(|choice| choice.value).collect();
+            facts.extend((!choices.is_empty()).then(|| choices.join(" | ")));
+            writeln!(tree, "  {}: {}", option.name, facts.join(", ")).unwrap();
+        }
+    }
+    compare(Path::new("tests/fixtures/commands.txt"), &tree).unwrap();
+}
+
+#[tokio::test]
+#[ignore = "it overwrites the fixtures"]
+async fn remake_the_fixtures() {
+    let folder = TempDir::new().unwrap();
+    let mut game = Game::empty().await;
+    game.play("/campaign create Barrow classic").await;
+    let classes = game.download("/campaign classes").await + super::classes::BARBARIAN;
+    fs::write(fixture("classes.toml"), classes).unwrap();
+
+    let mut game = Game(Table::open(folder.path()).await.unwrap());
+    game.0.base_dir = FOLDER.into();
+    println!("{}", game.play(&fs::read_to_string(fixture("script.txt")).unwrap()).await);
+    assert!(game.0.dice().take_unscripted().is_empty() && game.0.dice().leftover().is_empty());
+    fs::write(fixture("export.json"), game.download("/campaign export").await).unwrap();
+    game.0.close().await.unwrap();
+    fs::copy(database_in(folder.path()), fixture("server.db")).unwrap();
+    fs::copy(folder.path().join(POSTED), fixture(POSTED)).unwrap();
+}
