@@ -85,6 +85,7 @@ pub const SPELL_LEVEL: Limit = Limit::new("A spell's level", 1, 9);
 pub const HOURS: Limit = Limit::new("Hours of rest", 0, 24);
 pub const DAYS: Limit = Limit::new("Days of rest", 1, 365);
 pub const FEET: Limit = Limit::new("A distance in feet", 1, 10_000);
+pub const ABSENCE: Limit = Limit::new("An absence in days", 0, 3_650);
 pub const PACE: Limit = Limit::new("A pace in minutes", 10, 30 * 24 * 60);
 /// For counters in an imported file, which play only ever adds one to.
 pub const TALLY: Limit = Limit::new("A running count", 0, 1_000_000_000);

@@ -54,7 +54,8 @@ fn accept(visit: &mut Visit, record: &mut Record, key: OfferKey, typed: &str) ->
             })
         };
     }
-    match visit.table()?.take_offer(key)? {
+    let offer = visit.table()?.take_offer(key)?;
+    match offer.clone() {
         Offer::RollHp { who, method, .. } => {
             play!(Public, |table| advancement::roll_hit_points(table, who.into(), method, None))
         }
@@ -79,5 +80,10 @@ fn accept(visit: &mut Visit, record: &mut Record, key: OfferKey, typed: &str) ->
         Offer::RollForLate { request } => play!(Gathered, |table| requests::answer(table, request, true)),
         Offer::Delete { .. } => record.outcome(visit, Manner::Public, seats::delete),
         Offer::Undo { .. } => unreachable!("it reads the log first, in `press`"),
+    }?;
+    // A button that only led to a question has not been used yet.
+    if visit.notes.asks_first {
+        visit.table()?.campaign.offers.insert(key, offer);
     }
+    Ok(())
 }

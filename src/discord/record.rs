@@ -23,8 +23,7 @@ pub enum Manner {
     Discreet,
     /// A private reply, logged for the table, who see it on a board.
     Gathered,
-    /// A private reply. If it changed the game, it is logged for GMs alone.
-    Quiet,
+
     /// A public reply that changes nothing, and is not logged.
     Shown,
     /// A private reply that is never logged.
@@ -85,13 +84,14 @@ impl Record {
         let telling = Telling { table: Sight::Table.read(outcome), gm: Sight::Gm.read(outcome), dms };
         let buttons = buttons::for_offers(table.campaign, &table.notes.offers);
         let own = if table.is_gm() { &telling.gm } else { &telling.table };
-        if manner == Manner::Private || (manner == Manner::Quiet && !changed) {
+        if manner == Manner::Private {
             self.answer.private = Some(Post { text: own.clone(), buttons, pings: vec![] });
             return;
         }
 
-        let public = Some(telling.table.clone()).filter(|text| manner != Manner::Quiet && !text.is_empty());
-        let for_gm = [telling.gm.clone(), Sight::Gm.read(&whispers)].join("\n").trim().to_owned();
+        let public = Some(telling.table.clone()).filter(|text| !text.is_empty());
+        let logged: Vec<_> = whispers.iter().filter(|whisper| whisper.belongs_in_the_log()).collect();
+        let for_gm = [telling.gm.clone(), Sight::Gm.read(&logged)].join("\n").trim().to_owned();
         let entry = self.log(table, table.caller.place, public, for_gm, changed && !is_new);
         let label = |text: &str| format!("{} {text}", entry.label());
         let post = entry.public.as_ref().map(|text| Post {
@@ -161,9 +161,8 @@ impl Record {
         let entry = table.campaign.enter(entry);
         let tallies = table.campaign.tallies.edit();
         tallies.changes += i64::from(undoable);
-        // Leaving orders or a macro is no sign of having caught up.
         if entry.public.is_some() {
-            tallies.last_acted.insert(user, entry.serial);
+            tallies.last_acted.entry(user).or_default().insert(room, entry.serial);
         }
         self.commit.entries.push(NewEntry {
             campaign: table.campaign.id,

@@ -2,10 +2,10 @@
 
 use super::ask::{Answered, Ask, Failure};
 use super::reply::Answer;
-use crate::markdown::plain;
+
 use crate::post::File;
 use crate::refusal::Outcome;
-use crate::view::odds::Figure;
+use crate::view::odds::{Figure, alt_text};
 
 pub async fn elsewhere<T: Send + 'static>(
     ask: &Ask,
@@ -25,7 +25,7 @@ pub async fn figure<T: Into<Figure>>(
     };
     let (png, text) = elsewhere(ask, draw).await??;
     let png = png.map_err(|error| Failure::Fault(format!("a chart could not be drawn: {error}")))?;
-    let alt_text = Some(format!("A chart. {}", plain(&text).replace('\n', " · ")));
+    let alt_text = Some(alt_text(&text));
     let files = png.map(|bytes| File { name: "chart.png".to_owned(), bytes, alt_text }).into_iter().collect();
     Ok(Answer { files, ..if in_public { Answer::public(text) } else { Answer::private(text) } })
 }

@@ -9,7 +9,7 @@ use crate::game::table::{Asked, Place, Table};
 use crate::game::undo::{self, Refused, Undone};
 use crate::post::{Address, Post};
 use crate::refusal::Refusal;
-use crate::view::log::Notice;
+use crate::view::log::{Notice, by_number};
 use crate::view::whispers::Dm;
 use crate::view::{Sight, buttons};
 
@@ -50,7 +50,7 @@ fn tell(table: &mut Table, record: &mut Record, undone: &Undone) {
         }
     }
     if rooms.is_empty() {
-        record.log(table, table.caller.place, None, account.clone(), false);
+        record.log(table, table.caller.place, None, by_number(undone), false);
     }
     for place in rooms {
         let notice = Notice { undone, room: place.room() };
@@ -64,7 +64,7 @@ fn tell(table: &mut Table, record: &mut Record, undone: &Undone) {
         };
         record.post(Some(campaign), Some(entry.serial), Address::Channel(place.channel), post);
     }
-    for whisper in &whispers {
+    for whisper in whispers.iter().filter(|whisper| whisper.belongs_in_the_log()) {
         record.dm_each_gm(table.campaign, None, Sight::Gm.read(&Dm(&table.campaign.setup.name, whisper)));
     }
     record.answer.private = Some(Post::text(account));

@@ -129,6 +129,8 @@ pub fn award(table: &mut Table, amount: i64, target: Option<String>) -> Outcome<
     table.require_gm()?;
     limits::AWARD.check(amount)?;
     let ids = table.find_all(target.unwrap_or_else(|| PARTY.to_owned()))?;
+    // Or the end of the fight would still offer to award it again.
+    table.campaign.offers.remove_where(|offer| *offer == Offer::Award);
     let each = amount / ids.len() as i64;
     let share = |id| {
         table.apply(id, |creature, rules, _| {

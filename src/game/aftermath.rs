@@ -1,7 +1,8 @@
 //! What follows from any change, whichever rule made it: buttons to offer, and words for the GMs.
 
+use super::attendance;
 use super::offer::Offer;
-use super::pace::{self, Awaited, Waiting};
+use super::pace::{Awaited, Waiting};
 use super::rolls::SecretRoll;
 use super::table::Table;
 use crate::ids::CreatureId;
@@ -29,6 +30,13 @@ pub enum Whisper {
         old: Name,
         new: Name,
     },
+}
+
+impl Whisper {
+    /// The rest repeat what an entry says already, or hold a player's own words.
+    pub fn belongs_in_the_log(&self) -> bool {
+        matches!(self, Self::Countdown { .. } | Self::Renamed { .. })
+    }
 }
 
 /// Call this once, after an action that changed the game.
@@ -59,7 +67,7 @@ pub fn settle(table: &mut Table) -> Vec<Whisper> {
         );
     }
     whispers.extend(
-        pace::just_completed(campaign, table.caller.now)
+        attendance::just_completed(campaign, table.caller.now)
             .into_iter()
             .map(|(to, away)| Whisper::AllIn { to, away }),
     );

@@ -88,8 +88,8 @@ pub struct Tallies {
     pub rooms: BTreeMap<ChannelId, i64>,
     /// Changes and undoings. A confirmation lapses when this moves.
     pub changes: i64,
-    /// The entry in which each user last acted.
-    pub last_acted: BTreeMap<UserId, i64>,
+    /// The entry in which each user last acted in the open, in each room.
+    pub last_acted: BTreeMap<UserId, BTreeMap<ChannelId, i64>>,
     pub nudged_through: UnixTime,
 }
 
@@ -168,11 +168,17 @@ impl Campaign {
         self.creatures.keys_where(Creature::is_in_party)
     }
 
-    /// The character that a user acts as, unless they name another.
+    /// The character that a user acts as, unless they name another: the one chosen, or else their only one.
     pub fn active(&self, user: UserId) -> Option<CreatureId> {
-        let id = self.players.get(&user)?.active?;
-        let sheet = self.creatures.get(&id)?.sheet()?;
-        (sheet.player == Some(user) && !sheet.retired).then_some(id)
+        let is_theirs =
+            |it: &Creature| it.sheet().is_some_and(|sheet| sheet.player == Some(user) && !sheet.retired);
+        let chosen =
+            self.players.get(&user)?.active.filter(|id| self.creatures.get(id).is_some_and(is_theirs));
+        chosen.or_else(|| {
+            <[_; 1]>::try_from(self.creatures.keys_where(|it| is_theirs(it) && it.is_alive()))
+                .ok()
+                .map(|[only]| only)
+        })
     }
 
     pub fn tenders_of(&self, patient: CreatureId) -> impl Iterator<Item = &Creature> {

@@ -61,6 +61,8 @@ pub fn attack(
     let ac = ac.map(|ac| style.read(ac)).transpose()?;
     let attackers = table.own_all(who)?;
     let attackers = able(table, attackers)?;
+    let gives_numbers = ac.is_some() || approach.weapon.is_some() || approach.modifier != 0;
+    table.notes.discreet |= gives_numbers && attackers.iter().any(|id| table.creature(*id).is_foe());
     let mut targets = target.map(|target| table.find_all(target)).transpose()?.unwrap_or_default();
     require_hit_points(table, &targets)?;
     if let Some(own) = targets.first().filter(|_| targets.iter().all(|id| attackers.contains(id))) {

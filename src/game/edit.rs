@@ -16,7 +16,7 @@ use crate::secret::Secret;
 use crate::text::{Name, fold, keyword, keywords, list, number, quote};
 
 keywords! {
-    /// Those from `Hp` on are the GM's to set.
+
     pub enum Stat {
         Str, Int, Wis, Dex, Con, Cha, Name, Gold, Ac,
         Hp, MaxHp, Level, Xp, Sanity, Save, Status, Class, Subdual, Opportunity, Countdown,
@@ -42,6 +42,13 @@ enum Refused {
     NotAFoe(Name),
 }
 
+impl Stat {
+    fn is_the_players(self) -> bool {
+        use Stat::{Ac, Cha, Con, Dex, Gold, Int, Name, Str, Wis};
+        matches!(self, Str | Int | Wis | Dex | Con | Cha | Name | Gold | Ac)
+    }
+}
+
 pub struct Edited {
     /// The name that the creature had before.
     pub name: Name,
@@ -65,7 +72,7 @@ fn switch(typed: &str) -> Outcome<bool> {
 }
 
 pub fn set_on_character(table: &mut Table, who: Pick, stat: Stat, typed: &str) -> Outcome<Edited> {
-    if stat >= Stat::Hp {
+    if !stat.is_the_players() {
         table.require_gm()?;
         table.notes.discreet = true;
     }
@@ -117,9 +124,15 @@ fn set(table: &mut Table, id: CreatureId, stat: Stat, typed: &str) -> Outcome<St
     if stat == Stat::Name {
         let name = creature_name(typed)?;
         table.claim(&name, Some(id), table.creature(id).is_hidden())?;
-        table.campaign.creatures.edit(id).name = name.clone();
+        let creature = table.campaign.creatures.edit(id);
+        creature.name = name.clone();
+        // Its old band would still answer to the name that the GM may be hiding.
+        if let Role::Foe(foe) = &mut creature.role {
+            foe.band = Some(name.clone());
+        }
         return Ok(name.to_string());
     }
+    let is_gm = table.is_gm();
     table.apply(id, |creature, rules, cup| {
         let unless_auto = || Some(typed).filter(|typed| fold(typed) != "auto");
         match stat {
@@ -145,7 +158,7 @@ fn set(table: &mut Table, id: CreatureId, stat: Stat, typed: &str) -> Outcome<St
                 creature.countdown = Some(Secret::new(figure(typed, limits::COUNTDOWN)?));
             }
             _ => {
-                let shown = set_on_sheet(creature.character_mut()?, stat, typed, rules)?;
+                let shown = set_on_sheet(creature.character_mut()?, stat, typed, is_gm, rules)?;
                 if stat == Stat::Level {
                     die_if_past_saving(creature, rules, cup);
                 }
@@ -156,7 +169,8 @@ fn set(table: &mut Table, id: CreatureId, stat: Stat, typed: &str) -> Outcome<St
     })
 }
 
-fn set_on_sheet(sheet: &mut Sheet, stat: Stat, typed: &str, rules: &Rules) -> Outcome<String> {
+fn set_on_sheet(sheet: &mut Sheet, stat: Stat, typed: &str, is_gm: bool, rules: &Rules) -> Outcome<String> {
+    let mut note = "";
     let (place, value) = match stat {
         Stat::Class => {
             let class = rules.book.find_class(typed)?;
@@ -183,14 +197,16 @@ fn set_on_sheet(sheet: &mut Sheet, stat: Stat, typed: &str, rules: &Rules) -> Ou
         _ => {
             let ability: Ability = keyword(&stat.to_string()).expect("the other stats are handled above");
             let score = figure(typed, limits::SCORE)?;
-            // Untouched sanity follows WIS, so that correcting a score corrects it too.
-            if ability == Ability::Wis && sheet.sanity == sheet.scores[ability] {
+            // Whole sanity follows a corrected WIS. A player could use that to regain some, so for them it only falls.
+            let may_follow = is_gm || score < sheet.sanity || !rules.settings.sanity.is_on();
+            if ability == Ability::Wis && sheet.sanity == sheet.scores[ability] && may_follow {
                 sheet.sanity = score;
+                note = if rules.settings.sanity.is_on() { ", and sanity with it" } else { "" };
             }
             (&mut sheet.scores[ability], score)
         }
     };
-    Ok(format!("{} → {value}", std::mem::replace(place, value)))
+    Ok(format!("{} → {value}{note}", std::mem::replace(place, value)))
 }
 
 fn without_unit(typed: &str) -> &str {

@@ -55,12 +55,17 @@ pub struct Listed {
     pub status: Status,
     pub countdown: Option<Secret<i64>>,
     pub id: CreatureId,
+    #[serde(rename = "ascending_ac")]
     pub ac: Option<i64>,
     pub save: Option<i64>,
+    #[serde(default)]
     pub subdual: i64,
+    #[serde(default)]
     pub knocked_out: bool,
+    #[serde(default)]
     pub exposed: u8,
     pub tending: Option<CreatureId>,
+    #[serde(default)]
     pub round: ThisRound,
     pub sheet: Option<Sheet>,
     pub foe: Option<Foe>,

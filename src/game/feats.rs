@@ -28,6 +28,7 @@ pub fn save(table: &mut Table, who: Pick, kind: SaveKind, modifier: i64) -> Outc
     limits::MODIFIER.check(modifier)?;
     let ids = table.own_all(who)?;
     require_not_asked(table, &ids, |ask| matches!(ask, Ask::Save { kind: asked, .. } if *asked == kind))?;
+    table.notes.discreet |= modifier != 0 && ids.iter().any(|id| table.creature(*id).is_foe());
     let save = |id| {
         table.apply(id, |creature, rules, cup| {
             creature.require_alive()?;

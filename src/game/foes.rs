@@ -107,6 +107,21 @@ pub fn add(table: &mut Table, muster: Muster) -> Outcome<Arrived> {
     Ok(arrived(table, ids))
 }
 
+/// A foe that comes into sight takes the next number there, since a gap would tell of others still hidden.
+fn name_in_sight(table: &Table, id: CreatureId, revealed: &[CreatureId]) -> Outcome<Name> {
+    let band_of = |it: &Creature| it.foe()?.band.clone();
+    let Some(band) = band_of(table.creature(id)) else { return Ok(table.creature(id).name.clone()) };
+    let fellows =
+        table.campaign.creatures.keys_where(|it| band_of(it).is_some_and(|other| other.matches(&band)));
+    let seen = fellows.iter().filter(|fellow| !table.creature(**fellow).is_hidden()).count() as i64;
+    let is_alone = seen == 0 && fellows.iter().filter(|fellow| revealed.contains(fellow)).count() == 1;
+    if is_alone && table.bearer(&band, false).is_none() {
+        Ok(band)
+    } else {
+        Ok(table.numbered(&band, seen + 1, false)?.1)
+    }
+}
+
 pub fn reveal(table: &mut Table, target: Option<String>) -> Outcome<Arrived> {
     table.require_gm()?;
     let mut ids = table.campaign.creatures.keys_where(Creature::is_hidden);
@@ -119,7 +134,7 @@ pub fn reveal(table: &mut Table, target: Option<String>) -> Outcome<Arrived> {
             if any_hidden {
                 named.contains(id)
             } else {
-                named.iter().any(|seen| band_of(seen) == band_of(id)) && named.len() > 1
+                named.iter().any(|seen| band_of(seen) == band_of(id))
             }
         });
         ensure!(!ids.is_empty(), Refused::NotHidden(table.creature(named[0]).name.clone()));
@@ -127,7 +142,11 @@ pub fn reveal(table: &mut Table, target: Option<String>) -> Outcome<Arrived> {
     ensure!(!ids.is_empty(), Refused::NoneHidden);
     table.require_room_for(ids.len(), false)?;
     for id in &ids {
-        if let Role::Foe(foe) = &mut table.campaign.creatures.edit(*id).role {
+        let name = name_in_sight(table, *id, &ids)?;
+        table.claim(&name, Some(*id), false)?;
+        let creature = table.campaign.creatures.edit(*id);
+        creature.name = name;
+        if let Role::Foe(foe) = &mut creature.role {
             foe.hidden = false;
         }
     }

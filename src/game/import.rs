@@ -16,7 +16,7 @@ use crate::limits::{self, Limit};
 use crate::markdown::{clip, escape, without_masked_links};
 use crate::refusal::{Outcome, Refusal, ensure};
 use crate::rules::Rules;
-use crate::rules::creature::{Creature, Role, Status};
+use crate::rules::creature::{Creature, Posture, Role, Status};
 use crate::rules::health::check_amount;
 use crate::rules::sheet::{Macros, Sheet};
 use crate::secret::Secret;
@@ -52,9 +52,13 @@ pub struct Imported {
 }
 
 /// Puts class, level and sanity back in a character's sheet.
-fn lower(listed: &mut Value) {
-    let Some(fields) = listed.as_object_mut() else { return };
-    fields.remove("insane");
+fn lower(listed: &mut Value) -> Outcome<()> {
+    let Some(fields) = listed.as_object_mut() else { return Ok(()) };
+    let is_sane = fields.get("sanity").and_then(Value::as_i64).is_some_and(|sanity| sanity > 0);
+    ensure!(
+        !(fields.remove("insane") == Some(true.into()) && is_sane),
+        Refused::Inconsistent("That export has a character who is `insane`, with `sanity` above 0.")
+    );
     let hoisted = HOISTED.map(|key| (key, fields.remove(key).filter(|value| !value.is_null())));
     if let Some(sheet) = fields.get_mut("sheet").and_then(Value::as_object_mut) {
         let dormant = ("sanity", sheet.remove(DORMANT_SANITY));
@@ -62,6 +66,7 @@ fn lower(listed: &mut Value) {
             [dormant].into_iter().chain(hoisted).filter_map(|(key, value)| Some((key.to_owned(), value?))),
         );
     }
+    Ok(())
 }
 
 pub fn read(text: &str) -> Outcome<Export<Listed>> {
@@ -74,7 +79,7 @@ pub fn read(text: &str) -> Outcome<Export<Listed>> {
         Some(FORMAT) if json.get("characters").is_some() => {}
         _ => return Err(Refused::Foreign.into()),
     }
-    json["characters"].as_array_mut().into_iter().flatten().for_each(lower);
+    json["characters"].as_array_mut().into_iter().flatten().try_for_each(lower)?;
     Ok(serde_path_to_error::deserialize(json)
         .map_err(|error| Refused::Misread(error.path().to_string(), error.inner().to_string()))?)
 }
@@ -196,6 +201,11 @@ fn creature(listed: Listed, rules: &Rules) -> Outcome<Creature> {
     );
     #[expect(clippy::disallowed_methods, reason = "a refusal goes only to the person who holds the file")]
     limits::COUNTDOWN.check_given(countdown.as_ref().map(|rounds| *rounds.disclose()))?;
+    let can_tend = listed.sheet.is_some() && status.posture() == Posture::Standing;
+    ensure!(
+        tending.is_none() || can_tend,
+        Refused::Inconsistent("Only a character on their feet can be `tending`.")
+    );
     limits::ARMOUR_CLASS.check_given(ac)?;
     limits::SAVE.check_given(save)?;
     let role = match (listed.sheet, listed.foe) {
@@ -266,6 +276,11 @@ fn check_whole(campaign: &mut Campaign) -> Outcome<()> {
     let is_character = |id| campaign.creatures.get(id).is_some_and(|it| !it.is_foe());
     for request in campaign.requests.values() {
         limits::ASKED.check(request.answers.len())?;
+        let asked: BTreeSet<_> = request.answers.iter().map(|(id, _)| id).collect();
+        ensure!(
+            asked.len() == request.answers.len(),
+            Refused::Inconsistent("A request names a character twice.")
+        );
         ensure!(
             request.answers.iter().all(|(id, _)| is_character(id)),
             Refused::Inconsistent("A request names no character.")

@@ -111,7 +111,8 @@ impl Table<'_, '_> {
     }
 
     pub fn last_acted(&self) -> i64 {
-        self.campaign.tallies.last_acted.get(&self.caller.user).copied().unwrap_or(0)
+        let rooms = self.campaign.tallies.last_acted.get(&self.caller.user);
+        rooms.and_then(|rooms| rooms.get(&self.caller.place.room())).copied().unwrap_or(0)
     }
 
     /// A GM is told of everyone who is awaited, and a player of their own characters.

@@ -42,6 +42,8 @@ pub struct Cast {
     pub level: Option<i64>,
     pub slots: Option<Slots>,
     pub beyond_the_book: bool,
+    /// The book's level for the spell, if it was cast at another.
+    pub book_level: Option<i64>,
     pub peril: Option<Peril>,
     pub fizzled: bool,
     pub allows_save: bool,
@@ -121,6 +123,7 @@ pub fn cast(table: &mut Table, who: Pick, words: Incantation) -> Outcome<Cast> {
         .collect();
     Ok(Cast {
         caster,
+        book_level: known.as_ref().map(|spell| spell.level).filter(|known| Some(*known) != level),
         beyond_the_book: keeps_a_book && typed.is_some() && known.is_none(),
         spell: known.map(|spell| spell.name).or(typed),
         level,

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::campaign::Campaign;
-use super::pick::Pick;
-use super::requests::{Answer, Ask};
+
+use super::requests::Ask;
 use super::table::Table;
-use crate::clock::{UnixTime, parse_duration, parse_moment};
+use crate::clock::{UnixTime, parse_duration};
 use crate::ids::{ChannelId, CreatureId, UserId};
 use crate::limits;
 use crate::refusal::{Outcome, ensure};
@@ -25,12 +25,6 @@ enum Refused {
         "Hireling cannot post in this channel, so its reminders would be lost. Give it View Channel and Send Messages (in Threads) here."
     )]
     CannotPost,
-    #[error("`until` is a date to come, like `2030-01-31`, or a length of time, like `5d`, not {}.", quote(.0))]
-    NotAMoment(String),
-    #[error("{0} is already done for this round.")]
-    AlreadyDone(Name),
-    #[error("You are not marked as away.")]
-    NotAway,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -66,14 +60,6 @@ pub struct Wait {
     pub awaited: Vec<Awaited>,
 }
 
-pub struct Done {
-    pub names: Vec<Name>,
-    pub awaited: Vec<Awaited>,
-}
-
-pub struct Ordered(pub Name, pub Option<Text>);
-pub struct Absence(pub UserId, pub Option<Away>);
-
 pub struct Reminder {
     pub channel: ChannelId,
     pub users: Vec<UserId>,
@@ -85,6 +71,12 @@ pub struct Reminder {
 pub struct Nudges {
     pub reminders: Vec<Reminder>,
     pub late: Vec<Wait>,
+}
+
+impl Away {
+    pub fn lasts_at(self, now: UnixTime) -> bool {
+        self.until.is_none_or(|until| now < until)
+    }
 }
 
 impl Deadline {
@@ -129,13 +121,10 @@ pub fn owes_a_move(creature: &Creature, rules: &Rules) -> bool {
 
 impl Campaign {
     pub fn is_away(&self, user: UserId, now: UnixTime) -> bool {
-        self.players
-            .get(&user)
-            .and_then(|player| player.away)
-            .is_some_and(|away| away.until.is_none_or(|until| now < until))
+        self.players.get(&user).and_then(|player| player.away).is_some_and(|away| away.lasts_at(now))
     }
 
-    fn awaited_this_round(&self, now: UnixTime, wanted: impl Fn(&Creature) -> bool) -> Vec<Awaited> {
+    pub fn awaited_this_round(&self, now: UnixTime, wanted: impl Fn(&Creature) -> bool) -> Vec<Awaited> {
         let rules = self.rules();
         let ids = self.creatures.keys_where(|it| wanted(it) && owes_a_move(it, &rules));
         ids.into_iter().map(|id| Awaited::of(self, id, now)).collect()
@@ -197,46 +186,13 @@ impl Campaign {
     }
 }
 
-/// What this command brought the last answer to, each with those who are away and so still owe one.
-pub fn just_completed(campaign: &Campaign, now: UnixTime) -> Vec<(Waiting, Vec<Awaited>)> {
-    let mut completed = Vec::new();
-    let has_moved = |(_, before, after): (_, Option<&Creature>, Option<&Creature>)| {
-        before
-            .zip(after)
-            .is_some_and(|(before, after)| owes_a_move(before, &campaign.rules()) && after.round.done)
-    };
-    // Outside a fight, a lone attack at a live table is no round, and is worth no DM.
-    let is_wanted = campaign.time.fight.is_some()
-        || campaign.time.deadline.is_some()
-        || campaign.creatures.changed().any(said_done);
-    if is_wanted && campaign.creatures.changed().any(has_moved) {
-        let round = Waiting::Round(campaign.time.fight.as_ref().map(|fight| fight.round));
-        completed.push((round, campaign.awaited_this_round(now, |_| true)));
-    }
-    for (_, before, after) in campaign.requests.changed() {
-        let unanswered = |request: &super::requests::Request| {
-            request.answers.iter().filter(|(_, answer)| *answer == Answer::Awaited).count()
-        };
-        if let Some((_, after)) =
-            before.zip(after).filter(|(before, after)| unanswered(after) < unanswered(before))
-        {
-            completed.push((Waiting::Request(after.ask.clone()), after.board(campaign, now).awaited));
-        }
-    }
-    completed.retain(|(_, awaited)| awaited.iter().all(|it| it.away));
-    completed
-}
-
-fn said_done((_, _, after): (CreatureId, Option<&Creature>, Option<&Creature>)) -> bool {
-    after.is_some_and(|after| after.round.done && !after.round.acted && after.tending.is_none())
-}
-
 /// Starts the wait for a new round and, if the campaign has a pace, pings those awaited.
 pub fn begin_round(table: &mut Table) -> Option<Deadline> {
-    let deadline = Deadline::from_now(table);
+    // A ping would add its user to a private thread, so a round there waits on nobody.
+    let channel = Some(table.caller.place.channel).filter(|_| !table.caller.place.is_private_thread);
+    let deadline = channel.and(Deadline::from_now(table));
     let time = table.campaign.time.edit();
-    (time.rounds, time.channel, time.deadline) =
-        (time.rounds + 1, Some(table.caller.place.channel), deadline);
+    (time.rounds, time.channel, time.deadline) = (time.rounds + 1, channel, deadline);
     if deadline.is_some() {
         table.notes.pings = pingable(&table.campaign.awaited_this_round(table.caller.now, |_| true));
     }
@@ -264,39 +220,4 @@ pub fn set(table: &mut Table, typed: &str) -> Outcome<Option<i64>> {
         table.campaign.requests.edit(id).deadline = deadline;
     }
     Ok(pace)
-}
-
-pub fn done(table: &mut Table, who: Pick) -> Outcome<Done> {
-    let mut ids = table.own_all(who)?;
-    let first = table.creature(ids[0]).name.clone();
-    for id in &ids {
-        table.creature(*id).character()?;
-        table.creature(*id).require_alive()?;
-    }
-    ids.retain(|id| !table.creature(*id).round.done);
-    ensure!(!ids.is_empty(), Refused::AlreadyDone(first));
-    ids.iter().for_each(|id| table.campaign.creatures.edit(*id).round.done = true);
-    let names = ids.iter().map(|id| table.creature(*id).name.clone()).collect();
-    Ok(Done { names, awaited: table.campaign.awaited_this_round(table.caller.now, |_| true) })
-}
-
-/// Sets or clears standing orders; with neither, only shows them. The reply is for their author or a GM.
-pub fn orders(table: &mut Table, who: Pick, text: Option<String>, clear: bool) -> Outcome<Ordered> {
-    let (id, text) = (table.own(who)?, Text::given(text)?);
-    let name = table.creature(id).name.clone();
-    let sheet = table.campaign.creatures.edit(id).character_mut()?;
-    if clear || text.is_some() {
-        sheet.orders = text;
-    }
-    Ok(Ordered(name, sheet.orders.clone()))
-}
-
-pub fn away(table: &mut Table, until: Option<String>, back: bool) -> Outcome<Absence> {
-    let (user, now) = (table.caller.user, table.caller.now);
-    ensure!(!back || table.campaign.is_away(user, now), Refused::NotAway);
-    let moment =
-        |typed: String| parse_moment(&typed, now).filter(|at| *at > now).ok_or(Refused::NotAMoment(typed));
-    let away = Some(Away { until: until.map(moment).transpose()? }).filter(|_| !back);
-    table.campaign.players.edit_or_default(user).away = away;
-    Ok(Absence(user, away))
 }

@@ -29,6 +29,8 @@ enum Refused {
     NotAsked,
     #[error("No request is open.")]
     NoneOpen,
+    #[error("Name `who` is asked. A request pings its players, and that adds them to this private thread.")]
+    WholePartyInPrivate,
     #[error(
         "The GM has asked {0} for this roll. Press **Roll** on the request in <#{1}>, so that it counts."
     )]
@@ -78,6 +80,8 @@ pub struct Request {
     pub ask: Ask,
     pub reason: Option<Text>,
     pub blind: bool,
+    #[serde(default)]
+    pub withdrawn: bool,
     pub channel: ChannelId,
     pub deadline: Option<Deadline>,
     pub answers: Vec<(CreatureId, Answer)>,
@@ -113,7 +117,8 @@ impl Request {
     pub fn awaited<'a>(&'a self, campaign: &'a Campaign) -> impl Iterator<Item = CreatureId> + 'a {
         let unanswered =
             self.answers.iter().filter(|(_, answer)| *answer == Answer::Awaited).map(|(id, _)| *id);
-        unanswered.filter(|id| campaign.creatures.get(id).is_some_and(|it| it.is_in_party()))
+        unanswered
+            .filter(|id| !self.withdrawn && campaign.creatures.get(id).is_some_and(|it| it.is_in_party()))
     }
 
     pub fn is_open(&self, campaign: &Campaign) -> bool {
@@ -146,6 +151,7 @@ pub fn request(
 ) -> Outcome<Requested> {
     table.require_gm()?;
     ensure!(table.caller.bot_can_post, Refused::CannotPost);
+    ensure!(who.is_some() || !table.caller.place.is_private_thread, Refused::WholePartyInPrivate);
     let ids = table.find_all(who.unwrap_or_else(|| PARTY.to_owned()))?;
     limits::ASKED.check(ids.len())?;
     for id in &ids {
@@ -164,6 +170,7 @@ pub fn request(
         ask,
         reason: Text::given(reason)?,
         blind,
+        withdrawn: false,
         channel: table.caller.place.channel,
         deadline: Deadline::from_now(table),
         answers: ids.into_iter().map(|id| (id, Answer::Awaited)).collect(),
@@ -257,5 +264,7 @@ pub fn withdraw(table: &mut Table) -> Outcome<Withdrawn> {
     let open = campaign.requests.iter().filter(|(_, request)| request.is_open(campaign));
     let (&key, _) =
         open.max_by_key(|(key, request)| (request.channel == here, **key)).ok_or(Refused::NoneOpen)?;
-    Ok(Withdrawn(table.campaign.requests.remove(key).ok_or(Refused::NoneOpen)?))
+    let request = table.campaign.requests.edit(key);
+    request.withdrawn = true;
+    Ok(Withdrawn(request.clone()))
 }

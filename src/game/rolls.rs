@@ -20,7 +20,7 @@ enum Refused {
     NoSecrets,
     #[error("There are {0} secrets. Name one: `/screen` lists them.")]
     WhichSecret(usize),
-    #[error("{} is not a secret on the screen. `/screen` lists them.", quote(.0))]
+    #[error("{} is not a secret on the screen. Give a roll's number from `/screen`, or the name of someone dying.", quote(.0))]
     NoSuchSecret(String),
 }
 
@@ -124,7 +124,7 @@ pub fn screen(table: &mut Table) -> Outcome<Screen> {
     })
 }
 
-/// Publishes a roll, named as `roll 3`, or the countdown of whoever is named.
+/// Publishes a roll, named as `roll 3` or by its reason, or the countdown of whoever is named.
 pub fn reveal(table: &mut Table, typed: Option<String>) -> Outcome<Revealed> {
     table.require_gm()?;
     let dying = table.campaign.creatures.keys_where(|it| it.countdown.is_some());
@@ -140,6 +140,12 @@ pub fn reveal(table: &mut Table, typed: Option<String>) -> Outcome<Revealed> {
     if let Some(number) =
         number(fold(&typed).trim_start_matches("roll")).filter(|number| rolls.contains(number))
     {
+        return reveal_roll(table, number);
+    }
+    let has_that_reason = |roll: &SecretRoll| {
+        roll.reason.as_ref().is_some_and(|reason| fold(reason.as_typed()) == fold(&typed))
+    };
+    if let [number] = table.campaign.secrets.keys_where(has_that_reason)[..] {
         return reveal_roll(table, number);
     }
     let id = table.find(typed.clone()).ok();

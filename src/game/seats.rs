@@ -27,6 +27,8 @@ enum Refused {
     NotYours(String),
     #[error("Only a GM of this campaign, or someone with Manage Server, can appoint or remove a GM.")]
     MayNotAppoint,
+    #[error("A change of GM is announced, so make it outside this private thread.")]
+    InPrivate,
     #[error("<@{0}> is already a GM here.")]
     AlreadyGm(UserId),
     #[error("<@{0}> is not a GM here.")]
@@ -98,6 +100,7 @@ pub fn show(table: &mut Table) -> Outcome<Overview> {
 
 pub fn appoint(table: &mut Table, user: UserId, removed: bool) -> Outcome<Appointed> {
     ensure!(table.is_gm() || table.caller.manages_server, Refused::MayNotAppoint);
+    ensure!(!table.caller.place.is_private_thread, Refused::InPrivate);
     let gms = &mut table.campaign.seats.edit().gms;
     if removed {
         ensure!(gms.remove(&user), Refused::NotAGm(user));
@@ -109,8 +112,14 @@ pub fn appoint(table: &mut Table, user: UserId, removed: bool) -> Outcome<Appoin
     Ok(Appointed { campaign: table.campaign.setup.name.clone(), user, by: table.caller.user, removed })
 }
 
+/// Manage Server may also bind a campaign that has lost every GM, so as to appoint one.
 pub fn run_by_caller<'a>(visit: &'a Visit) -> impl Iterator<Item = &'a Campaign> {
-    visit.guild.campaigns.values().filter(|campaign| campaign.is_gm(visit.caller.user))
+    let may_adopt = |campaign: &Campaign| visit.caller.manages_server && campaign.seats.gms.is_empty();
+    visit
+        .guild
+        .campaigns
+        .values()
+        .filter(move |campaign| campaign.is_gm(visit.caller.user) || may_adopt(campaign))
 }
 
 pub fn bind(visit: &mut Visit, typed: Option<String>) -> Outcome<Bound> {

@@ -62,6 +62,11 @@ impl<K: Ord + Copy, V: Clone + PartialEq> Tracked<K, V> {
         self.now.remove(&key)
     }
 
+    /// A record as it was before this command.
+    pub fn before(&self, key: K) -> Option<&V> {
+        self.before.get(&key).map_or_else(|| self.now.get(&key), Option::as_ref)
+    }
+
     pub fn keys_where(&self, wanted: impl Fn(&V) -> bool) -> Vec<K> {
         self.now.iter().filter(|(_, value)| wanted(value)).map(|(key, _)| *key).collect()
     }

@@ -61,6 +61,19 @@ impl Campaign {
     }
 }
 
+/// Orders and macros sit on the sheet but are no part of the game, so nobody loses them to another's slip.
+fn keep_players_notes(campaign: &mut Campaign) {
+    let notes = campaign.creatures.changed().filter_map(|(id, latest, restored)| {
+        let sheet = restored.and(latest)?.sheet()?;
+        Some((id, sheet.orders.clone(), sheet.macros.clone()))
+    });
+    for (id, orders, macros) in notes.collect::<Vec<_>>() {
+        if let Ok(sheet) = campaign.creatures.edit(id).character_mut() {
+            (sheet.orders, sheet.macros) = (orders, macros);
+        }
+    }
+}
+
 /// `changes` are newest first. With `ask_back_to`, an entry's serial, they are only listed.
 pub fn undo(
     table: &mut Table,
@@ -86,6 +99,7 @@ pub fn undo(
         records.put(key, json.as_deref()).expect("what was stored can be read");
     }
     table.rules = table.campaign.rules();
+    keep_players_notes(table.campaign);
     let came_back = table.campaign.creatures.changed().filter(|(_, before, after)| {
         before.zip(*after).is_some_and(|(before, after)| {
             !after.is_foe() && (before.hp, before.status) != (after.hp, after.status)

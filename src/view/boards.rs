@@ -14,7 +14,7 @@ use crate::post::{LONGEST, Post, pages};
 use crate::rules::creature::Posture;
 use crate::text::list;
 
-pub const CLOSED: &str = "This is over.";
+pub const CLOSED: &str = "The fight or request that stood here is over.";
 
 pub struct Board {
     pub key: i64,
@@ -109,6 +109,7 @@ impl Tell for RequestBoard {
             say!(pen, "{name}: {}", clip(brief.as_deref().unwrap_or("rolled"), 200));
         }
         match request.deadline {
+            _ if request.withdrawn => say!(pen, "The GM has withdrawn it."),
             _ if self.awaited.is_empty() => say!(pen, "Everyone is in."),
             Some(deadline) => say!(pen, "Due {}", moment(deadline.due_at)),
             None => {}

@@ -118,6 +118,11 @@ impl Tell for Appointed {
             false => say!(pen, "{by} makes {user} a GM of {campaign}, who can now see its secrets."),
         }
     }
+
+    /// The announcement may be in a channel that the other GMs never read.
+    fn whisper(&self) -> Option<String> {
+        (!self.removed).then(|| format!("{} · a new GM\n{}", self.campaign, super::Sight::Gm.read(self)))
+    }
 }
 
 impl Tell for Bound {

@@ -93,6 +93,11 @@ impl Tell for Undone {
     }
 }
 
+/// For the log, without the entries' words, which their authors may later have removed.
+pub fn by_number(undone: &Undone) -> String {
+    format!("The GM undoes {}.", some_of(undone.entries.iter().rev().map(Entry::label)))
+}
+
 /// What one room is told: only of entries that it saw.
 pub struct Notice<'a> {
     pub undone: &'a Undone,

@@ -57,6 +57,7 @@ impl Tell for Cast {
             left => format!("Slots of that level left: {left} of {}.", slots.allowed),
         });
         let book = self.beyond_the_book.then(|| "It is not in their book.".to_owned());
+        let book = book.or(self.book_level.map(|level| format!("Their book has it at level {level}.")));
         let exposed =
             (self.exposed && pen.name(&self.caster).is_some()).then(|| "AC 2 worse this round.".to_owned());
         let notes: Vec<_> = [slots, book, exposed].into_iter().flatten().collect();

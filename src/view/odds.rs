@@ -13,6 +13,13 @@ pub struct Figure {
     pub chart: Option<Chart>,
 }
 
+/// Alt text shows no markup, so a mention would read as a number.
+pub fn alt_text(text: &str) -> String {
+    let words: Vec<_> =
+        text.split(' ').map(|word| if word.starts_with("<@") { "This player" } else { word }).collect();
+    format!("A chart. {}", plain(&words.join(" ")).replace('\n', " · "))
+}
+
 fn series(name: &str, odds: &Distribution, tone: Tone, wanted: impl Fn(i64) -> bool) -> Series {
     Series { name: name.to_owned(), points: odds.iter().filter(|(value, _)| wanted(*value)).collect(), tone }
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::working::{ability, mention, moment, some_of, when, with};
 use super::{Pen, Tell, say};
-use crate::game::pace::{Absence, Awaited, Done, Ordered, Reminder, Wait, Waiting};
+use crate::game::attendance::{Absence, Done, Ordered};
+use crate::game::pace::{Awaited, Reminder, Wait, Waiting};
 use crate::game::requests::{Ask, Requested, Withdrawn};
 use crate::text::{Name, list};
 

@@ -1,6 +1,6 @@
 //! Free rolls, secret rolls, the screen and macros.
 
-use super::working::{ability, count, mention, verdict, with};
+use super::working::{ability, count, mention, verdict, when, with};
 use super::{Pen, Tell, say};
 use crate::game::macros::{MacroChanged, MacroList};
 use crate::game::requests::{Answered, Trial, WORKING};
@@ -71,7 +71,13 @@ impl Pen {
     pub(super) fn secret_roll(&self, number: i64, roll: &SecretRoll) -> Option<String> {
         let trial = self.open(&roll.trial)?;
         let reason = roll.reason.as_ref().map(|reason| format!(" ({})", brief(reason))).unwrap_or_default();
-        Some(format!("Roll {number}, {}'s {}{reason}: ||{}||", roll.roller(), trial.kind(), trial.result()))
+        let held = when(matches!(trial, Trial::Sanity(_)), " Any loss is taken when you `/reveal` it.");
+        Some(format!(
+            "Roll {number}, {}'s {}{reason}: ||{}||{held}",
+            roll.roller(),
+            trial.kind(),
+            trial.result()
+        ))
     }
 }
 

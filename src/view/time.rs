@@ -29,8 +29,10 @@ impl Tell for NewRound {
         for (name, tender) in &self.dying {
             say!(
                 pen,
-                "{name} is dying, {}.",
-                tender.as_ref().map_or("untended".to_owned(), |tender| format!("tended by {tender}"))
+                "{name} is dying, and {}.",
+                tender
+                    .as_ref()
+                    .map_or("went untended".to_owned(), |tender| format!("was tended by {tender}"))
             );
         }
         if let Some(deadline) = self.deadline {
@@ -38,7 +40,7 @@ impl Tell for NewRound {
                 !self.pinged.is_empty(),
                 format!(": {}", list(self.pinged.iter().copied().map(mention))),
             );
-            say!(pen, "Moves are due {}{awaited}", moment(deadline.due_at));
+            say!(pen, "Moves due {}{awaited}", moment(deadline.due_at));
         }
     }
 }

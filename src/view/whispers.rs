@@ -34,7 +34,7 @@ impl Tell for Whisper {
         match self {
             Self::Countdown { who, rounds, is_new } => {
                 let how =
-                    when(*is_new, " It drops as each untended round after this one ends, and 0 is death.");
+                    when(*is_new, "\nIt drops as each untended round after this one ends, and 0 is death.");
                 say!(pen, "{who}'s countdown: ||{}||{how}", with("", pen.open(rounds)));
             }
             Self::Roll { number, roll } => pen.secret_roll(*number, roll).tell(pen),

@@ -78,7 +78,7 @@ async fn saved_save(
     #[description = "The roll; it may use str, dex, level and other macros"] dice: String,
     #[description = "A character to keep it for; yourself if left out"] who: Option<String>,
 ) -> Handled {
-    visit(ctx, Manner::Quiet, |visit| macros::change(visit, &name, Some(dice), who)).await
+    visit(ctx, Manner::Private, |visit| macros::change(visit, &name, Some(dice), who)).await
 }
 
 /// List your macros, and your character's
@@ -96,7 +96,7 @@ async fn saved_delete(
     name: String,
     #[description = "The character that keeps it, if one does"] who: Option<String>,
 ) -> Handled {
-    visit(ctx, Manner::Quiet, |visit| macros::change(visit, &name, None, who)).await
+    visit(ctx, Manner::Private, |visit| macros::change(visit, &name, None, who)).await
 }
 
 /// Poses a question in the campaign, and answers it privately from another thread.

@@ -4,7 +4,7 @@ use super::options::{self, Choice, chosen};
 use super::{Command, Context, Handled, answer, ask, list, play};
 use crate::discord::files;
 use crate::discord::record::Manner;
-use crate::game::pace;
+use crate::game::attendance;
 use crate::game::requests::{self, Ask};
 use crate::refusal::Outcome;
 use crate::rules::sanity::SanityDie;
@@ -44,7 +44,7 @@ async fn request_save(
     ctx: Context<'_>,
     #[description = "Against what; death if left out"] kind: Option<Choice<SaveKind>>,
     modifier: Option<i64>,
-    #[description = "Whom to ask; the party if left out"]
+    #[description = "Whom to ask; the party if left out, except in a private thread"]
     #[autocomplete = "options::targets"]
     who: Option<String>,
     reason: Option<String>,
@@ -66,7 +66,7 @@ async fn request_check(
     ctx: Context<'_>,
     #[description = "Which ability"] ability: Choice<Ability>,
     modifier: Option<i64>,
-    #[description = "Whom to ask; the party if left out"]
+    #[description = "Whom to ask; the party if left out, except in a private thread"]
     #[autocomplete = "options::targets"]
     who: Option<String>,
     reason: Option<String>,
@@ -81,7 +81,7 @@ async fn request_check(
 async fn request_sanity(
     ctx: Context<'_>,
     #[description = "The loss; d6 if left out"] die: Option<Choice<SanityDie>>,
-    #[description = "Whom to ask; the party if left out"]
+    #[description = "Whom to ask; the party if left out, except in a private thread"]
     #[autocomplete = "options::targets"]
     who: Option<String>,
     reason: Option<String>,
@@ -95,7 +95,7 @@ async fn request_sanity(
 async fn request_roll(
     ctx: Context<'_>,
     #[description = "Like 2-in-6, or 1d20+dex"] dice: String,
-    #[description = "Whom to ask; the party if left out"]
+    #[description = "Whom to ask; the party if left out, except in a private thread"]
     #[autocomplete = "options::targets"]
     who: Option<String>,
     reason: Option<String>,
@@ -113,7 +113,7 @@ async fn request_cancel(ctx: Context<'_>) -> Handled {
 /// Say that you have had your turn this round
 #[poise::command(slash_command, guild_only)]
 async fn done(ctx: Context<'_>, who: Option<String>) -> Handled {
-    play(ctx, Manner::Public, |table| pace::done(table, who.into())).await
+    play(ctx, Manner::Public, |table| attendance::done(table, who.into())).await
 }
 
 /// Leave standing orders, which the GM sees if you are late
@@ -124,7 +124,8 @@ async fn orders(
     #[description = "Remove them"] clear: Option<bool>,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Quiet, |table| pace::orders(table, who.into(), text, clear.unwrap_or(false))).await
+    play(ctx, Manner::Private, |table| attendance::orders(table, who.into(), text, clear.unwrap_or(false)))
+        .await
 }
 
 /// Stop your pings while you are away
@@ -134,7 +135,7 @@ async fn away(
     #[description = "A date like 2030-01-31, or a time like 5d"] until: Option<String>,
     #[description = "You are back"] back: Option<bool>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| pace::away(table, until, back.unwrap_or(false))).await
+    play(ctx, Manner::Public, |table| attendance::away(table, until, back.unwrap_or(false))).await
 }
 
 /// Read what has happened here
