@@ -65,6 +65,7 @@ pub const MACRO_TEXT: Limit = Limit::new("A macro's length", 1, 500);
 
 pub const SCORE: Limit = Limit::new("An ability score", 3, 18);
 pub const LEVEL: Limit = Limit::new("A level", 1, 50);
+pub const DRAINED: Limit = Limit::new("The number of levels drained", 1, LEVEL.most);
 pub const HIT_DICE: Limit = Limit::new("A foe's hit dice", 0, 100);
 pub const HIT_POINTS: Limit = Limit::new("Hit points", -1_000_000, 1_000_000);
 pub const MAX_HIT_POINTS: Limit = Limit::new("Maximum hit points", 1, 1_000_000);

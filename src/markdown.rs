@@ -7,7 +7,8 @@ const MARKUP: &[char] = &['\\', '*', '_', '~', '`', '|', '[', '<', '@'];
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (index, c) in text.chars().enumerate() {
-        if MARKUP.contains(&c) || (index == 0 && matches!(c, '#' | '>' | '-')) {
+        let follows_a_bracket = c == '(' && escaped.ends_with(']');
+        if MARKUP.contains(&c) || follows_a_bracket || (index == 0 && matches!(c, '#' | '>' | '-')) {
             escaped.push('\\');
         }
         escaped.push(if c.is_control() { ' ' } else { c });
@@ -37,7 +38,7 @@ pub fn plain(message: &str) -> String {
 
 /// Breaks masked links in markup that came from a file. The bot never writes any there.
 pub fn without_masked_links(message: &str) -> String {
-    message.replace("](", "] (")
+    message.replace("](", "]\\(")
 }
 
 /// The text, cut to at most `most` characters with an ellipsis.

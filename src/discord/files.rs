@@ -10,7 +10,7 @@ use crate::game::export::Export;
 use crate::game::{import, setup};
 use crate::limits::{self, Limit};
 use crate::post::File;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, ensure};
 use crate::rules::rulebook::Rulebook;
 use crate::store::{NewEntry, Span};
 use crate::text::Name;
@@ -27,6 +27,8 @@ enum Refused {
     Unfetched(super::rest::SendError),
     #[error("That file is not text in UTF-8. Save it again with that encoding.")]
     NotText,
+    #[error("That file is empty.")]
+    Empty,
 }
 
 /// Named after the campaign, in characters that are safe in any file name.
@@ -38,6 +40,7 @@ fn file(campaign: &Name, ending: &str, bytes: Vec<u8>) -> File {
 }
 
 async fn fetch(ask: &Ask, attachment: &Attachment, limit: Limit) -> Result<String, Refusal> {
+    ensure!(attachment.size > 0, Refused::Empty);
     limit.check(attachment.size)?;
     let bytes = ask.bot.rest.download(&attachment.url).await.map_err(Refused::Unfetched)?;
     match encoding_rs::UTF_8.decode(&bytes) {

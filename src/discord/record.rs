@@ -81,7 +81,9 @@ impl Record {
             .into_iter()
             .chain(whispers.iter().map(|whisper| Sight::Gm.read(&Dm(name, whisper))))
             .collect();
-        let telling = Telling { table: Sight::Table.read(outcome), gm: Sight::Gm.read(outcome), dms };
+        let abandoned = aftermath::abandoned(table.campaign);
+        let whole = vec![outcome, &abandoned];
+        let telling = Telling { table: Sight::Table.read(&whole), gm: Sight::Gm.read(&whole), dms };
         let buttons = buttons::for_offers(table.campaign, &table.notes.offers);
         let own = if table.is_gm() { &telling.gm } else { &telling.table };
         if manner == Manner::Private {
@@ -159,7 +161,9 @@ impl Record {
             undone: false,
         };
         let entry = table.campaign.enter(entry);
+        let moved_seats = table.campaign.seats.0.changed().any(|(_, before, _)| before.is_some());
         let tallies = table.campaign.tallies.edit();
+        tallies.seats_moved_last = moved_seats || (tallies.seats_moved_last && !undoable);
         tallies.changes += i64::from(undoable);
         if entry.public.is_some() {
             tallies.last_acted.entry(user).or_default().insert(room, entry.serial);

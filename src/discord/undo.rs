@@ -15,7 +15,7 @@ use crate::view::{Sight, buttons};
 
 pub async fn undo(ask: &Ask, entry: Option<String>) -> Answered {
     let mut turn = ask.turn().await?;
-    let Some(typed) = entry else { return back_to(turn, None, true).await };
+    let Some(typed) = entry else { return back_to(turn, None, false).await };
     let campaign =
         turn.look(|visit| visit.table().and_then(|table| table.require_gm().map(|()| table.campaign.id)))?;
     let label = Label::parse(&typed).ok_or_else(|| Refusal::from(Refused::NotALabel(typed)))?;
@@ -29,7 +29,7 @@ pub async fn back_to(mut turn: Turn<'_>, serial: Option<i64>, confirmed: bool) -
     let changes = turn.lease()?.undoable(campaign, serial).await?;
     turn.ask.require_in_time().await?;
     turn.act(|visit, record| {
-        match undo::undo(&mut visit.table()?, changes, serial.filter(|_| !confirmed))? {
+        match undo::undo(&mut visit.table()?, changes, serial, confirmed)? {
             Asked::First(warning) => return record.outcome(visit, Manner::Private, |_| Ok(warning)),
             Asked::Done(undone) => tell(&mut visit.table()?, record, &undone),
         }
@@ -41,7 +41,8 @@ pub async fn back_to(mut turn: Turn<'_>, serial: Option<i64>, confirmed: bool) -
 fn tell(table: &mut Table, record: &mut Record, undone: &Undone) {
     let (campaign, account) = (table.campaign.id, Sight::Gm.read(undone));
     let whispers = aftermath::settle(table);
-    table.campaign.tallies.edit().changes += 1;
+    let tallies = table.campaign.tallies.edit();
+    (tallies.changes, tallies.seats_moved_last) = (tallies.changes + 1, false);
     record.commit.undone = undone.entries.iter().map(|entry| (campaign, entry.serial)).collect();
     let mut rooms: Vec<Place> = Vec::new();
     for entry in undone.entries.iter().filter(|entry| entry.public.is_some()) {

@@ -145,7 +145,7 @@ pub fn award(table: &mut Table, amount: i64, target: Option<String>) -> Outcome<
 }
 
 pub fn drain(table: &mut Table, target: Pick, levels: i64) -> Outcome<Vec<Drained>> {
-    limits::LEVEL.check(levels)?;
+    limits::DRAINED.check(levels)?;
     let ids = table.own_all(target)?;
     ids.into_iter()
         .map(|id| table.apply(id, |creature, rules, cup| drain::drain(creature, levels, rules, cup)))

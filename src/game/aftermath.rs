@@ -1,6 +1,9 @@
 //! What follows from any change, whichever rule made it: buttons to offer, and words for the GMs.
 
+use std::collections::BTreeSet;
+
 use super::attendance;
+use super::campaign::Campaign;
 use super::offer::Offer;
 use super::pace::{Awaited, Waiting};
 use super::rolls::SecretRoll;
@@ -51,7 +54,7 @@ pub fn settle(table: &mut Table) -> Vec<Whisper> {
             whispers.push(Whisper::Countdown {
                 who: after.name.clone(),
                 rounds: rounds.clone(),
-                is_new: earlier_count.is_none(),
+                is_new: after.round.fell,
             });
         }
         if let Some(before) = before.filter(|_| !after.is_foe()) {
@@ -77,6 +80,21 @@ pub fn settle(table: &mut Table) -> Vec<Whisper> {
     offers.into_iter().for_each(|offer| table.offer(offer));
     renew_offers(table);
     whispers
+}
+
+/// Dying characters whose last tender has just left them.
+pub struct Abandoned(pub Vec<Name>);
+
+pub fn abandoned(campaign: &Campaign) -> Abandoned {
+    let left: BTreeSet<_> =
+        campaign.creatures.changed().filter_map(|(_, before, _)| before?.tending).collect();
+    let untended = left
+        .into_iter()
+        .filter(|id| campaign.tenders_of(*id).next().is_none())
+        .filter_map(|id| campaign.creatures.get(&id));
+    Abandoned(
+        untended.filter(|it| !it.is_foe() && it.status == Status::Dying).map(|it| it.name.clone()).collect(),
+    )
 }
 
 fn next_steps(who: CreatureId, before: &Creature, after: &Creature) -> impl Iterator<Item = Offer> {

@@ -77,7 +77,7 @@ pub struct Seats {
     pub channels: BTreeSet<ChannelId>,
 }
 
-/// Counters that only ever go up.
+/// What undo never winds back.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tallies {
     pub ids: i64,
@@ -88,6 +88,8 @@ pub struct Tallies {
     pub rooms: BTreeMap<ChannelId, i64>,
     /// Changes and undoings. A confirmation lapses when this moves.
     pub changes: i64,
+    /// GMs or channels changed after the game last did, so a bare `/undo` may be aimed at the wrong thing.
+    pub seats_moved_last: bool,
     /// The entry in which each user last acted in the open, in each room.
     pub last_acted: BTreeMap<UserId, BTreeMap<ChannelId, i64>>,
     pub nudged_through: UnixTime,

@@ -31,7 +31,9 @@ enum Refused {
     CutOff(usize),
     #[error("That file is not JSON: {}.", escape(.0))]
     NotJson(String),
-    #[error("That file is not a Hireling export. Make one with `/campaign export`.")]
+    #[error(
+        "That file is not a Hireling export, with `\"format\": 1` and `characters`. Make one with `/campaign export`."
+    )]
     Foreign,
     #[error(
         "That export is format {0}, and this Hireling reads format {FORMAT}. Ask whoever hosts it to upgrade."
@@ -80,8 +82,10 @@ pub fn read(text: &str) -> Outcome<Export<Listed>> {
         _ => return Err(Refused::Foreign.into()),
     }
     json["characters"].as_array_mut().into_iter().flatten().try_for_each(lower)?;
-    Ok(serde_path_to_error::deserialize(json)
-        .map_err(|error| Refused::Misread(error.path().to_string(), error.inner().to_string()))?)
+    Ok(serde_path_to_error::deserialize(json).map_err(|error| {
+        let path = Some(error.path().to_string()).filter(|path| path != ".");
+        Refused::Misread(path.unwrap_or_else(|| "the top level".to_owned()), error.inner().to_string())
+    })?)
 }
 
 /// Makes the campaign here, with the caller as its only GM. Returns its log too.

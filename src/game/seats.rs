@@ -15,9 +15,7 @@ enum Refused {
         "This channel already belongs to {0}. Use another channel, or have its GM run `/campaign unbind`."
     )]
     Bound(Name),
-    #[error(
-        "This server already has a campaign called {0}. Choose another name, or `/campaign bind` this channel to it."
-    )]
+    #[error("This server already has a campaign called {0}. Choose another `name`.")]
     NameTaken(Name),
     #[error("You are not a GM of any campaign in this server. Start one with `/campaign create`.")]
     RunsNone,

@@ -55,9 +55,9 @@ pub fn next_round(table: &mut Table) -> Outcome<NewRound> {
     Ok(NewRound { deaths, dying, fight, deadline, pinged: table.notes.pings.clone() })
 }
 
-/// The dying whom a turn would kill.
+/// The dying characters whom a turn would kill. To stop and ask about a foe would tell of its state.
 pub fn untended(table: &Table) -> Vec<Who> {
-    let dying = table.campaign.creatures.iter().filter(|(_, it)| it.status == Status::Dying);
+    let dying = table.campaign.creatures.iter().filter(|(_, it)| it.status == Status::Dying && !it.is_foe());
     dying.filter(|(id, _)| table.campaign.tenders_of(**id).next().is_none()).map(|(_, it)| it.who()).collect()
 }
 

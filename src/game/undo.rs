@@ -36,7 +36,12 @@ pub struct Undoable {
     pub earlier: Vec<Earlier>,
 }
 
-pub struct UndoWarning(pub Vec<Entry>);
+pub struct UndoWarning {
+    pub entries: Vec<Entry>,
+    pub passes_seats: bool,
+    /// The entry named changed nothing, or is undone already.
+    pub skips_named: bool,
+}
 
 pub struct Undone {
     /// Newest first.
@@ -74,23 +79,27 @@ fn keep_players_notes(campaign: &mut Campaign) {
     }
 }
 
-/// `changes` are newest first. With `ask_back_to`, an entry's serial, they are only listed.
+/// `changes` are newest first. `named` is the serial of the entry that the GM typed, if any.
 pub fn undo(
     table: &mut Table,
     changes: Vec<Undoable>,
-    ask_back_to: Option<i64>,
+    named: Option<i64>,
+    confirmed: bool,
 ) -> Outcome<Asked<UndoWarning, Undone>> {
     table.require_gm()?;
-    ensure!(
-        !changes.is_empty(),
-        if ask_back_to.is_some() { Refused::NothingSince } else { Refused::Nothing }
-    );
+    ensure!(!changes.is_empty(), if named.is_some() { Refused::NothingSince } else { Refused::Nothing });
     limits::UNDO_AT_ONCE.check(changes.len())?;
     let (entries, earlier): (Vec<_>, Vec<_>) =
         changes.into_iter().map(|change| (change.entry, change.earlier)).unzip();
+    let back_to = named.unwrap_or(entries[0].serial);
+    let passes_seats = named.is_none() && table.campaign.tallies.seats_moved_last;
     // An entry that takes nothing else with it needs no question.
-    if let Some(back_to) = ask_back_to.filter(|back_to| entries[0].serial != *back_to) {
-        return table.ask_first(UndoWarning(entries), [Offer::Undo { back_to, stamp: table.stamp() }]);
+    if !confirmed && (passes_seats || entries[0].serial != back_to) {
+        let skips_named = entries.iter().all(|entry| entry.serial != back_to);
+        return table.ask_first(
+            UndoWarning { entries, passes_seats, skips_named },
+            [Offer::Undo { back_to, stamp: table.stamp() }],
+        );
     }
     let mut records = table.campaign.records();
     for Earlier { kind, key, json } in earlier.into_iter().flatten() {

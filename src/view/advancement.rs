@@ -44,8 +44,9 @@ impl Tell for Seated {
 impl Tell for LevelOdds {
     fn tell(&self, pen: &mut Pen) {
         let (lower, higher) = self.reroll_against_adding();
-        let spread = |odds: &crate::dice::Distribution| {
-            format!("{} to {}, on average {:.1}", odds.min(), odds.max(), odds.mean())
+        let spread = |odds: &crate::dice::Distribution| match (odds.min(), odds.max()) {
+            (least, most) if least == most => most.to_string(),
+            (least, most) => format!("{least} to {most}, on average {:.1}", odds.mean()),
         };
         say!(pen, "{}'s maximum at level {}, from {} now:", self.name, self.level, self.old_maximum);
         say!(pen, "**Add**: {}", spread(&self.add));

@@ -1,6 +1,6 @@
 //! Attacks.
 
-use super::working::{d20, faces, verdict, when, with};
+use super::working::{count, d20, faces, verdict, when, with};
 use super::{Pen, Tell, say};
 use crate::game::combat::{Exchange, Moved};
 use crate::markdown::escape;
@@ -14,6 +14,12 @@ impl Tell for Exchange {
     fn tell(&self, pen: &mut Pen) {
         for turn in &self.turns {
             for attack in &turn.attacks {
+                // The table sees nothing of what passes between two hidden foes.
+                if pen.name(&attack.attacker).is_none()
+                    && attack.target.as_ref().is_some_and(|who| pen.name(who).is_none())
+                {
+                    continue;
+                }
                 if attack.working.public().is_some() {
                     tell_in_full(pen, attack, self.style);
                 } else {
@@ -33,7 +39,7 @@ impl Tell for Exchange {
             pen.exertion(turn.exertion.as_ref());
             pen.second_act(turn.is_second_act);
         }
-        if self.ran_out_of_targets {
+        if self.ran_out_of_targets && !pen.lines.is_empty() {
             say!(pen, "No target is left standing, so the other attacks are not made.");
         }
     }
@@ -62,11 +68,13 @@ fn tell_in_full(pen: &mut Pen, attack: &Attack, style: ArmourStyle) {
     say!(pen, "{} attacks{}{weapon}{}", pen.someone(&attack.attacker), target(pen, attack), manner(attack));
     say!(pen, "{}", to_hit(pen, attack, working, style));
     if !working.chain.is_empty() {
-        say!(pen, "Chain: d20 {}", faces(&working.chain));
+        say!(pen, "Chain: d20 {}, {}", faces(&working.chain), count(working.extra.len(), "more hit"));
     }
     if let Some(total) = attack.damage {
         let what = if attack.verdict == Verdict::Unsettled { "Damage, if it hits" } else { "Damage" };
-        say!(pen, "{what}: {} = **{total}**", damage(working));
+        let rolled =
+            working.blows[working.taken].total + working.extra.iter().map(|dice| dice.total).sum::<i64>();
+        say!(pen, "{what}: {} = **{total}**{}", damage(working), when(rolled < total, " (at least 1)"));
     }
     if let Some((name, wound)) =
         attack.wound.as_ref().and_then(|wound| Some((pen.name(&wound.hurt.change.who)?, wound)))
@@ -126,17 +134,18 @@ fn to_hit(pen: &Pen, attack: &Attack, working: &Working, style: ArmourStyle) -> 
 fn damage(working: &Working) -> String {
     let one = |dealt: &Dealt| {
         let dice = dealt.dice.as_ref().map_or("", |dice| &dice.working);
-        format!("{dice}{}", dealt.blow.flat).trim_start().to_owned()
+        format!("{dice}{}", dealt.blow.flat).trim_start_matches([' ', '+']).to_owned()
     };
     let first = match &working.blows[..] {
         [only] => one(only),
         both => {
             let each: Vec<_> =
                 both.iter().map(|dealt| format!("{} {}", escape(&dealt.blow.weapon), one(dealt))).collect();
-            let taken = both
-                .get(working.taken)
-                .map(|taken| format!("{} ({})", escape(&taken.blow.weapon), taken.total));
-            format!("{}{}", each.join(" or "), with("; takes the ", taken))
+            format!(
+                "{}; takes the {}",
+                each.join(" or "),
+                if working.taken == 0 { "first" } else { "second" }
+            )
         }
     };
     let extra: Vec<_> = working.extra.iter().map(|dice| dice.total).collect();

@@ -2,6 +2,7 @@
 
 use super::working::{verdict, when, with};
 use super::{Pen, Tell, say};
+use crate::game::aftermath::Abandoned;
 use crate::game::edit::Edited;
 use crate::game::feats::{Checked, SavesMade};
 use crate::game::wounds::{Amount, Damaged, Exerted, Healed, LastWords, Tending};
@@ -41,7 +42,11 @@ impl Pen {
     pub(super) fn effect(&self, change: &Change) -> String {
         let shift = self.open(&change.numbers).filter(|shift| shift.from != shift.to);
         let numbers = shift.map(|shift| format!("{} → {} hp", shift.from, shift.to));
-        let parts: Vec<_> = numbers.into_iter().chain(self.new_status(change).map(str::to_owned)).collect();
+        let still_down = shift
+            .filter(|shift| shift.now.posture() == Posture::Down)
+            .map(|shift| format!("still {}", shift.now));
+        let parts: Vec<_> =
+            numbers.into_iter().chain(self.new_status(change).map(str::to_owned).or(still_down)).collect();
         when(!parts.is_empty(), format!(": {}", parts.join(", ")))
     }
 
@@ -172,6 +177,12 @@ impl Tell for Tending {
         if self.too_late_this_round {
             say!(pen, "{tender} has already acted, so this round does not count as tended.");
         }
+    }
+}
+
+impl Tell for Abandoned {
+    fn tell(&self, pen: &mut Pen) {
+        self.0.iter().for_each(|name| say!(pen, "Nobody is tending {name} now."));
     }
 }
 

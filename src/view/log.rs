@@ -80,8 +80,18 @@ impl Tell for Situation {
 
 impl Tell for UndoWarning {
     fn tell(&self, pen: &mut Pen) {
-        say!(pen, "**Nothing is undone yet.** Going back takes {} with it:", count(self.0.len(), "change"));
-        self.0.iter().for_each(|entry| say!(pen, "{}", pen.headline(entry)));
+        if self.passes_seats {
+            say!(pen, "GMs and channels are outside undo: use `/campaign gm`, `bind` or `unbind`.");
+        }
+        if self.skips_named {
+            say!(pen, "That entry itself changed nothing, or is undone already.");
+        }
+        say!(
+            pen,
+            "**Nothing is undone yet.** Going back takes {} with it:",
+            count(self.entries.len(), "change")
+        );
+        self.entries.iter().for_each(|entry| say!(pen, "{}", pen.headline(entry)));
     }
 }
 

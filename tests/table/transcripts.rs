@@ -65,8 +65,12 @@ pub fn compare(path: &Path, actual: &str) -> Result<(), String> {
 
 async fn check(path: PathBuf) -> Option<String> {
     let recorded = std::fs::read_to_string(&path).unwrap();
-    let is_comment = |line: &&str| line.is_empty() || line.starts_with('#');
-    let lines = recorded.lines().filter_map(|line| typed(line).or(Some(line).filter(is_comment)));
+    // A reply may hold an empty line too, but then it goes on, indented.
+    let is_comment =
+        |line: &str, next: &str| line.starts_with('#') || (line.is_empty() && !next.starts_with(' '));
+    let with_next = recorded.lines().zip(recorded.lines().skip(1).chain([""]));
+    let lines =
+        with_next.filter_map(|(line, next)| if is_comment(line, next) { Some(line) } else { typed(line) });
     let played = play(path.parent().unwrap(), lines).await;
     let problem = played.and_then(|actual| compare(&path, &actual)).err()?;
     let ending: Vec<_> = problem.lines().rev().take(12).collect();
