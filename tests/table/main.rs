@@ -4,6 +4,8 @@ mod faults;
 
 mod features;
 
+mod manual;
+
 mod properties;
 
 mod transcripts;
