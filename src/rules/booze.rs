@@ -4,7 +4,6 @@ use super::Rules;
 use super::creature::{Creature, Status};
 use super::cup::{Cup, Dice};
 use super::health::{Change, heal};
-use super::settings::Setting;
 use crate::refusal::{Outcome, ensure};
 use crate::text::Name;
 
@@ -24,7 +23,6 @@ pub struct Drank {
 }
 
 pub fn drink(creature: &mut Creature, day: i64, rules: &Rules, cup: &mut Cup) -> Outcome<Drank> {
-    rules.settings.require(Setting::Booze)?;
     let name = creature.name.clone();
     ensure!(creature.character()?.drank_on != Some(day), Refused::AlreadyDrunk(name));
     ensure!(creature.status <= Status::Incapacitated, Refused::NotConscious(name, creature.status));

@@ -28,7 +28,7 @@ impl Status {
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {
-    #[error("{0} is dead. A GM can raise them with `/char set status up`, or `/undo`.")]
+    #[error("{0} is dead. A GM can raise them by setting their `status`, or with `/undo`.")]
     Dead(Name),
     #[error("{0} is {1} and cannot act.")]
     CannotAct(Name, Status),

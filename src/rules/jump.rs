@@ -5,7 +5,6 @@ use super::creature::{Creature, Who};
 use super::cup::{Cup, Dice};
 use super::health::{Change, exert, harm};
 use super::save::Check;
-use super::settings::Setting;
 use super::sheet::Ability;
 use crate::limits;
 use crate::refusal::{Outcome, ensure};
@@ -33,7 +32,6 @@ pub struct Jumped {
 }
 
 pub fn jump(creature: &mut Creature, pit: Pit, rules: &Rules, cup: &mut Cup) -> Outcome<Jumped> {
-    rules.settings.require(Setting::Jumping)?;
     let effort = limits::FEET.check(pit.width)? * if pit.runup { 1 } else { 2 };
     ensure!(effort <= FURTHEST_FEET, OutOfReach(pit.width));
     let tens_of_feet = limits::FEET.check_given(pit.depth)?.unwrap_or(0) / 10;

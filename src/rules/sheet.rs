@@ -28,7 +28,32 @@ enum Refused {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "NamedScores", into = "NamedScores")]
 pub struct Scores(pub [i64; 6]);
+
+/// Scores are stored by name, since games disagree on their order.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NamedScores {
+    str: i64,
+    int: i64,
+    wis: i64,
+    dex: i64,
+    con: i64,
+    cha: i64,
+}
+
+impl From<NamedScores> for Scores {
+    fn from(NamedScores { str, int, wis, dex, con, cha }: NamedScores) -> Self {
+        Self([str, int, wis, dex, con, cha])
+    }
+}
+
+impl From<Scores> for NamedScores {
+    fn from(Scores([str, int, wis, dex, con, cha]): Scores) -> Self {
+        Self { str, int, wis, dex, con, cha }
+    }
+}
 
 impl Scores {
     pub fn roll(cup: &mut Cup) -> Self {

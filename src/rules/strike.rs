@@ -16,7 +16,7 @@ use crate::refusal::{Outcome, ensure};
 use crate::text::{Name, fold, keywords};
 
 const BACKSTAB_BONUS: i64 = 4;
-pub const BRAWLING: [&str; 5] = ["fists", "fist", "foot", "pommel", "unarmed"];
+pub const BRAWLING: [&str; 7] = ["fists", "fist", "foot", "pommel", "unarmed", "punch", "kick"];
 
 keywords! {
     pub enum Range { Short = 1, Medium = 0, Long = -1 }
@@ -29,14 +29,16 @@ enum Refused {
         "There is no weapon in hand, and `brawling` is off. Use `/gear add sword`, or give dice: `/attack weapon:1d6`."
     )]
     Unarmed,
-    #[error("{0} is not a weapon.")]
+    #[error("The {0} is not a weapon.")]
     NotAWeapon(Name),
-    #[error("{0} is not for throwing.")]
+    #[error("The {0} is not for throwing.")]
     NotThrown(Name),
     #[error("The sheet has no {0} to loose. Use `/gear add 20 {0}`, or `/recover` those loosed.")]
     NoAmmunition(Name),
-    #[error("`ammo` is for a weapon that looses it.")]
+    #[error("That `ammo` does not fit this weapon.")]
     WrongAmmunition,
+    #[error("A foe's ammunition is not counted. Leave out `ammo`, and give any bonus as `modifier`.")]
+    FoesAmmunition,
     #[error("Cover and range never apply in melee. Use a missile weapon, or `thrown`.")]
     CoverInMelee,
     #[error("A backstab is a melee attack.")]
@@ -119,6 +121,7 @@ impl Approach {
             Role::Foe(foe) => foe,
         };
         ensure!(self.take.is_none(), Refused::NothingToTake);
+        ensure!(self.ammo.is_none(), Refused::FoesAmmunition);
         let attacks = match self.weapon.as_deref().map(|typed| (crate::text::number(typed), typed)) {
             None => foe.attacks.clone(),
             Some((Some(nth), _)) => {

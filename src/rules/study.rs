@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Rules;
 use super::cup::Cup;
-use super::settings::Setting;
 use super::sheet::Sheet;
 use crate::limits;
 use crate::refusal::{Outcome, ensure};
@@ -85,7 +84,6 @@ pub fn inscribe(sheet: &mut Sheet, name: Name, level: i64, gift: bool, rules: &R
 
 /// Pays for a study and starts it. Returns the cost.
 pub fn begin(sheet: &mut Sheet, spell: Name, level: i64, kind: StudyKind, rules: &Rules) -> Outcome<i64> {
-    rules.settings.require(Setting::SpellStudy)?;
     check_new(sheet, &spell, level, rules)?;
     if let Some(study) = &sheet.study {
         return Err(Refused::Busy(study.spell.clone()).into());

@@ -47,7 +47,12 @@ impl Mention {
             let bare = word.trim_matches(['(', ')']);
             let is_measure =
                 rest.peek().is_some_and(|next| ["ft", "feet", "foot"].contains(&fold(next).as_str()));
-            let is_count = bare != word || bare.contains(['x', '×']) || (words.is_empty() && !is_measure);
+            // A quiver of 20 arrows is its arrows.
+            if number(word).is_some() && is_container_of(&words) {
+                words.clear();
+            }
+            let is_bracketed = word.starts_with('(') && word.ends_with(')');
+            let is_count = is_bracketed || bare.contains(['x', '×']) || (words.is_empty() && !is_measure);
             match number(bare.trim_matches(['x', '×'])) {
                 Some(bonus) if bare.starts_with(['+', '-']) => {
                     mention.bonus = Some(limits::ENCHANTMENT.check(bonus)?)
@@ -62,6 +67,11 @@ impl Mention {
         mention.words = words.join(" ");
         Ok(mention)
     }
+}
+
+fn is_container_of(words: &[&str]) -> bool {
+    let [container, of] = words else { return false };
+    fold(of) == "of" && ["quiver", "case", "sheaf", "bundle"].contains(&fold(container).as_str())
 }
 
 impl Item {

@@ -37,6 +37,8 @@ enum Refused {
     ShieldWithTwoHands(Name),
     #[error("The sheet already has a different {0}. Give this one another name.")]
     Unlike(Name),
+    #[error("The gear in use includes {}, which is not among the items.", quote(.0))]
+    InUseButNotCarried(String),
 }
 
 /// What is in use is named by [`Item::key`].
@@ -190,6 +192,11 @@ impl Gear {
 
     /// The same gear, put on again through every check that typed commands meet.
     pub fn rebuilt(&self, rules: &Rules) -> Outcome<Self> {
+        for place in [&self.main, &self.offhand, &self.armour, &self.shield] {
+            if let (Some(key), None) = (place, self.keyed(place)) {
+                return Err(Refused::InUseButNotCarried(key.clone()).into());
+            }
+        }
         let mut gear = Self { stance: self.stance, ..Self::default() };
         self.items.iter().try_for_each(|item| gear.add(item.clone()))?;
         self.loosed.iter().try_for_each(|item| stack(&mut gear.loosed, item.clone()))?;
