@@ -29,6 +29,8 @@ pub mod strike;
 pub mod study;
 pub mod tables;
 pub mod tending;
+#[cfg(test)]
+mod tests;
 
 use self::rulebook::Rulebook;
 use self::settings::Settings;
