@@ -1,5 +1,7 @@
 //! Tests that play the real bot at the local table. They share one binary, since each takes long to link.
 
+mod examples;
+
 mod faults;
 
 mod features;
