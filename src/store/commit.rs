@@ -10,7 +10,7 @@ use crate::game::guild::Written;
 use crate::game::log::Entry;
 use crate::game::undo::Earlier;
 use crate::ids::{CampaignId, CreatureId, MessageId, UserId};
-use crate::post::{Letter, LetterId};
+use crate::post::{Address, Letter, LetterId};
 use crate::rules::cup::Throws;
 
 /// Interactions are remembered for an hour, in the units of their ids. A token dies much sooner.
@@ -50,11 +50,24 @@ impl Commit {
 
     /// Whether an unsent letter must now stay unsent.
     pub(super) fn cancels(&self, letter: &Letter, deleted: Option<CampaignId>) -> bool {
-        let concerns = |user: UserId| json!([letter.to, letter.post]).to_string().contains(&user.to_string());
+        let concerns = |user| names(letter, user) && !matches!(letter.to, Address::Channel(_));
         letter.campaign.zip(letter.entry).is_some_and(|entry| self.undone.contains(&entry))
             || (deleted.is_some() && letter.campaign == deleted)
             || self.forgotten.is_some_and(concerns)
     }
+
+    /// What becomes of an unsent public letter that names a user who is being forgotten. Others await it too.
+    pub(super) fn rewrites(&self, letter: &Letter) -> Option<Letter> {
+        let user = self.forgotten.filter(|user| names(letter, *user))?;
+        let mut letter = letter.clone();
+        letter.post.text = letter.post.text.replace(&format!("<@{user}>"), "someone");
+        letter.post.pings.retain(|pinged| *pinged != user);
+        Some(letter)
+    }
+}
+
+fn names(letter: &Letter, user: UserId) -> bool {
+    json!([letter.to, letter.post]).to_string().contains(&user.to_string())
 }
 
 /// Statements, each with one JSON array of rows for a parameter.
@@ -136,12 +149,12 @@ pub(super) async fn write(
 
     // The text is put together from the constants above alone.
     let transaction = sqlx::query(AssertSqlSafe(format!("BEGIN IMMEDIATE;{}COMMIT", batch.sql)));
-    batch
-        .parameters
-        .into_iter()
-        .fold(transaction, |query, rows| query.bind(rows))
-        .execute(&mut *connection)
-        .await?;
+    let transaction = batch.parameters.into_iter().fold(transaction, |query, rows| query.bind(rows));
+    if let Err(error) = transaction.execute(&mut *connection).await {
+        // After some failures the transaction is still open, and holds the file's lock.
+        sqlx::raw_sql("ROLLBACK").execute(connection).await.ok();
+        return Err(error.into());
+    }
     if deleted.is_some() || commit.forgotten.is_some() {
         // The write-ahead log still holds the old pages. The command has happened even if this fails.
         sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(connection).await.ok();
@@ -168,4 +181,40 @@ fn log_row(new: &NewEntry) -> impl Serialize {
         dice,
         new.earlier.as_ref().map(text),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::post::Post;
+    use crate::store::file;
+
+    fn commit(interaction: i64, text: &str) -> Commit {
+        let letter = Letter {
+            id: (interaction, 0),
+            written_at: 0,
+            campaign: None,
+            entry: None,
+            to: Address::Gm(UserId(1)),
+            post: Post::text(text),
+            retry_at: 0,
+        };
+        Commit { interaction: Some(interaction), letters: vec![letter], ..Commit::default() }
+    }
+
+    #[tokio::test]
+    async fn a_repeated_or_unfitting_commit_writes_nothing_and_leaves_no_transaction_open() {
+        let folder = tempfile::tempdir().unwrap();
+        let connection = &mut file::connect(&folder.path().join("1.db")).await.unwrap();
+        write(connection, &commit(1, "first"), &[], None, &[]).await.unwrap();
+        let repeated = write(connection, &commit(1, "again"), &[], None, &[]).await;
+        assert!(matches!(repeated, Err(StoreError::Repeated)), "{repeated:?}");
+        // SQLite reports this limit as it does a full disk.
+        sqlx::raw_sql("PRAGMA max_page_count = 1").execute(&mut *connection).await.unwrap();
+        let unfitting = write(connection, &commit(2, &"long".repeat(50_000)), &[], None, &[]).await;
+        assert!(matches!(unfitting, Err(StoreError::Full)), "{unfitting:?}");
+        write(connection, &commit(2, "second"), &[], None, &[]).await.unwrap();
+        let outbox = file::read(connection).await.unwrap().outbox;
+        assert_eq!(outbox.iter().map(|letter| &letter.post.text).collect::<Vec<_>>(), ["first", "second"]);
+    }
 }

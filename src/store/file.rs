@@ -11,7 +11,8 @@ use crate::game::guild::Guild;
 use crate::ids::CampaignId;
 use crate::post::Letter;
 
-/// Each migration ends by setting `user_version` to its own number.
+/// Each migration ends by setting `user_version` to its own number. One that changes a record's shape must
+/// also null `log.earlier`, which holds old records. Records are checked as they load, so limits only widen.
 static MIGRATOR: sqlx::migrate::Migrator = sqlx::migrate!();
 const SCHEMA: i64 = 1;
 const LOCK_WAIT: Duration = Duration::from_secs(10);
@@ -85,7 +86,8 @@ pub async fn examine(path: &Path) -> Result<(), StoreError> {
 
 /// A consistent copy, even of a file in use. It takes its name only once it is whole and on disk.
 pub async fn copy(from: &Path, to: &Path) -> Result<(), StoreError> {
-    let partial = tempfile::NamedTempFile::new_in(to.parent().unwrap_or(to))?;
+    let folder = to.parent().unwrap_or(to);
+    let partial = tempfile::NamedTempFile::new_in(folder)?;
     let mut connection = options(from).connect().await?;
     sqlx::query("VACUUM INTO ?").bind(partial.path().to_string_lossy()).execute(&mut connection).await?;
     connection.close().await?;
@@ -93,6 +95,8 @@ pub async fn copy(from: &Path, to: &Path) -> Result<(), StoreError> {
     options(partial.path()).pragma("journal_mode", "WAL").connect().await?.close().await?;
     partial.as_file().sync_all()?;
     partial.persist(to).map_err(|error| error.error)?;
+    // The name is on disk only once its folder is. Not every system can sync one.
+    std::fs::File::open(folder).and_then(|folder| folder.sync_all()).ok();
     Ok(())
 }
 

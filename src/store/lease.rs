@@ -92,7 +92,7 @@ impl Lease {
     }
 
     /// Writes the changed records and the rest of `commit`, and returns once they are on disk.
-    pub async fn commit(&mut self, commit: Commit) -> Result<(), StoreError> {
+    pub async fn commit(&mut self, mut commit: Commit) -> Result<(), StoreError> {
         let (records, deleted) = (self.guild().written(), self.guild().removed());
         if records.is_empty() && deleted.is_none() && commit.is_empty() {
             return Ok(());
@@ -101,6 +101,8 @@ impl Lease {
         let open = self.open();
         let cancelled = open.contents.outbox.extract_if(.., |letter| commit.cancels(letter, deleted));
         let cancelled: Vec<_> = cancelled.map(|letter| Receipt { letter: letter.id, link: None }).collect();
+        let rewritten: Vec<_> = open.contents.outbox.iter().filter_map(|old| commit.rewrites(old)).collect();
+        commit.letters.extend(rewritten);
         let delivered = open.receipts.len();
         let mut receipts = std::mem::take(&mut open.receipts);
         receipts.extend(cancelled);
