@@ -176,6 +176,9 @@ fn obey(world: &mut World, link: &Link, payload: &str) -> Option<Frame> {
 fn identify(world: &mut World, link: &Link, data: &Value) -> Option<Frame> {
     let (shard, shards) = (data["shard"][0].as_u64().unwrap_or(0), data["shard"][1].as_u64().unwrap_or(1));
     let intents = serenity::all::GatewayIntents::from_bits_truncate(data["intents"].as_u64().unwrap_or(0));
+    if let Some(code) = world.troubles.sessions_refused {
+        return Some(close(code));
+    }
     if shard >= shards {
         return Some(close(4010));
     }

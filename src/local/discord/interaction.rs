@@ -199,6 +199,10 @@ impl Pending {
         self.id
     }
 
+    pub fn token(&self) -> &str {
+        &self.asked.token
+    }
+
     /// Delivers the same interaction once more.
     pub fn deliver_again(&self) {
         let mut world = self.discord.world();

@@ -80,6 +80,11 @@ impl Discord {
         self.shared.until(CONNECT_PATIENCE, |world| world.gateway.is_ready().then_some(())).await.is_some()
     }
 
+    /// What [`Self::ready`] waits for, as it is now.
+    pub fn is_connected(&self) -> bool {
+        self.world().gateway.is_ready()
+    }
+
     /// Like [`Self::ready`], for one shard.
     pub async fn shard_ready(&self, shard: u64) -> bool {
         let is_ready = |world: &World| world.gateway.shard_is_ready(shard).then_some(());

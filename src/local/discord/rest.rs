@@ -12,12 +12,13 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 
 use super::fault::{FaultKind, Refusal};
-use super::trouble::{Route, Trouble};
+use super::trouble::{Presence, Route, Trouble};
 use super::world::{Shared, World};
 use super::{channels, gateway, registry, replies, wire};
 use crate::local::message::File;
 
 const MOST_REQUEST_BYTES: usize = 25 << 20;
+const DAILY_SESSIONS: usize = 1000;
 
 /// A request, read whole.
 #[derive(Default)]
@@ -54,6 +55,7 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
         ("/gateway/bot", M::GET, Route::GatewayBot),
         ("/oauth2/applications/@me", M::GET, Route::Application),
         ("/applications/{app}/commands", M::PUT, Route::Commands),
+        ("/guilds/{id}", M::GET, Route::Server),
         ("/interactions/{id}/{token}/callback", M::POST, Route::Callback),
         ("/webhooks/{app}/{token}/messages/@original", M::PATCH, Route::EditOriginal),
         ("/webhooks/{app}/{token}", M::POST, Route::FollowUp),
@@ -180,10 +182,21 @@ fn handle(world: &mut World, route: Route, call: Call) -> Response {
         Route::Gateway => Ok(Some(json!({"url": gateway::url(world)}))),
         Route::GatewayBot => Ok(Some(json!({
             "url": gateway::url(world), "shards": world.gateway.recommended_shards.max(1),
-            "session_start_limit":
-                {"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1},
+            "session_start_limit": {
+                "total": DAILY_SESSIONS, "reset_after": 86_400_000, "max_concurrency": 1,
+                "remaining": DAILY_SESSIONS.saturating_sub(world.troubles.sessions_spent),
+            },
         }))),
-        Route::Application => Ok(Some(wire::application())),
+        Route::Application => {
+            let now = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(world.troubles.clock_ahead);
+            let date = now.strftime("%a, %d %b %Y %H:%M:%S GMT").to_string();
+            return ([(header::DATE, date)], Json(wire::application())).into_response();
+        }
+        Route::Server => match world.servers.get(&call.id(0)) {
+            Some((name, Presence::Joined)) => Ok(Some(wire::guild(call.id(0), name))),
+            Some((_, Presence::Outage)) => return StatusCode::SERVICE_UNAVAILABLE.into_response(),
+            _ => Err(Refusal::unknown(10004, "Guild")),
+        },
         Route::Commands => registry::register(world, call),
         Route::Callback => replies::callback(world, call),
         Route::EditOriginal => replies::edit_original(world, call),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use super::Discord;
-use crate::local::place::{GM, Place, Seat};
+use crate::local::place::{GM, Place, Seat, server_id};
 
 /// A kind of request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,7 @@ pub enum Route {
     GatewayBot,
     Application,
     Commands,
+    Server,
     Callback,
     EditOriginal,
     FollowUp,
@@ -77,6 +78,12 @@ pub(super) struct Troubles {
     counts: HashMap<Route, usize>,
     /// When each rate-limited request may be repeated, by its path and body.
     pub embargoes: HashMap<String, Instant>,
+    /// Only what a test spends counts, so that a table can restart without limit.
+    pub sessions_spent: usize,
+    /// The close code that answers every Identify.
+    pub sessions_refused: Option<u16>,
+    /// Seconds by which Discord's `Date` is ahead.
+    pub clock_ahead: i64,
 }
 
 impl Troubles {
@@ -135,6 +142,26 @@ impl Discord {
     /// Later edits of the message fail with 10008. It stays in the history.
     pub fn delete_message(&self, id: u64) {
         self.world().latest.remove(&id);
+    }
+
+    /// Uses up some of the day's 1,000 sessions.
+    pub fn spend_sessions(&self, count: usize) {
+        self.world().troubles.sessions_spent += count;
+    }
+
+    /// Closes each new session with this code, or stops doing so.
+    pub fn refuse_sessions(&self, code: Option<u16>) {
+        self.world().troubles.sessions_refused = code;
+    }
+
+    /// Shifts the time that Discord gives with the application.
+    pub fn set_clock_ahead(&self, seconds: i64) {
+        self.world().troubles.clock_ahead = seconds;
+    }
+
+    /// Changes whether the bot is in a server, and does not tell it.
+    pub fn set_server_silently(&self, name: &str, presence: Presence) {
+        self.world().servers.insert(server_id(name), (name.to_owned(), presence));
     }
 
     /// Cuts off every shard.
