@@ -1,9 +1,12 @@
 //! When each server next needs attention: for a deadline, or for a message to try again.
 
 use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+use futures_util::FutureExt;
 
 use super::ask::fresh_cause;
 use super::bot::{Bot, locked};
@@ -122,8 +125,8 @@ pub async fn sweep(bot: Arc<Bot>) {
             return;
         }
         let was_in_use = bot.store.is_open(guild);
-        // Delivery may be slow, and must not hold up the sweep.
-        if !matches!(remind(&bot, guild).await, Ok(false)) {
+        // Neither a panic over one server nor a slow delivery may keep the sweep from the rest.
+        if !matches!(AssertUnwindSafe(remind(&bot, guild)).catch_unwind().await, Ok(Ok(false))) {
             let shared = bot.clone();
             bot.spawn(async move { attend(&shared, guild).await });
         } else if !was_in_use {

@@ -177,7 +177,10 @@ impl Ask {
         let text = match result.unwrap_or_else(|_| Err(Failure::Fault("a handler panicked".to_owned()))) {
             Ok(answer) => return Some(answer),
             Err(Failure::Refused(refusal)) => refusal.to_string(),
-            Err(Failure::Store(StoreError::Repeated)) => return None,
+            // The run that committed it may have died before it answered, or sent its letters.
+            Err(Failure::Store(StoreError::Repeated)) => {
+                return Some(Answer { has_mail: true, ..Answer::private("That is done already.") });
+            }
             Err(Failure::TooLate) => {
                 tracing::warn!(%guild, "dropped a command that could not be answered in time");
                 return None;

@@ -1,7 +1,7 @@
 //! Brings each posted board into line with the state. One is edited only when its words change, so an
 //! edit never betrays a secret action.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use serde::Serialize;
 
 use super::ask::fresh_cause;
 use super::bot::Bot;
@@ -32,10 +32,11 @@ struct Stale {
     is_closing: bool,
 }
 
-fn digest(value: impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
+/// FNV-1a, because digests are stored and std's hashers may change between releases.
+fn digest(value: impl Serialize) -> String {
+    let json = serde_json::to_vec(&value).expect("a board is plain data");
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", json.into_iter().fold(0xcbf2_9ce4_8422_2325, mix))
 }
 
 fn stale(campaign: &Campaign, now: UnixTime) -> Vec<Stale> {
@@ -127,6 +128,10 @@ pub async fn refresh(bot: &Bot, guild: GuildId) -> Result<bool, StoreError> {
         for old in campaign.boards.keys_where(|posted| posted.finished).into_iter().rev().skip(FINISHED_KEPT)
         {
             campaign.boards.remove(old);
+        }
+        // A command that came while it was on its way may not have known of it.
+        if self::stale(campaign, now).iter().any(|again| again.board.key == key) {
+            bot.alarms.set(guild, now);
         }
         lease.commit(record.commit).await?;
     }

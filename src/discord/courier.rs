@@ -18,6 +18,8 @@ use crate::view::whispers;
 const LONGEST_BACK_OFF: i64 = 300;
 const DM_CHANNELS_KEPT: usize = 10_000;
 const DMS_OPENED_TOO_FAST: i64 = 40003;
+/// Characters of held notes under one heading: too few for a reply to be cut short.
+const HELD_AT_ONCE: usize = 4_000;
 
 #[derive(Default)]
 pub struct Courier {
@@ -86,10 +88,10 @@ async fn send_letters(bot: &Bot, guild: GuildId) -> Result<(), StoreError> {
                 firsts.push(letter);
             }
         }
+        bot.alarms.note_backlog(guild, firsts.iter().map(|letter| letter.written_at).min());
         let Some(letter) =
             firsts.iter().find(|letter| letter.retry_at <= now).map(|letter| (*letter).clone())
         else {
-            bot.alarms.note_backlog(guild, firsts.iter().map(|letter| letter.written_at).min());
             firsts.iter().for_each(|letter| bot.alarms.set(guild, letter.retry_at));
             return Ok(());
         };
@@ -183,24 +185,30 @@ async fn failed(bot: &Bot, guild: GuildId, letter: Letter, error: &SendError) ->
 
 async fn show_held(ask: &Ask, guild: GuildId) -> Result<(), StoreError> {
     let (mut lease, user) = (ask.bot.store.lease(guild).await?, ask.caller.user);
+    let done = |letter: &Letter| ask.bot.store.deliver(guild, Receipt { letter: letter.id, link: None });
     let held: Vec<_> = lease.outbox().filter(|letter| letter.to == Address::Held(user)).cloned().collect();
-    let state = lease.guild();
-    let notes: Vec<_> = held
-        .iter()
-        .filter(|letter| is_for_a_gm(letter, state, user))
-        .map(|letter| letter.post.text.as_str())
-        .collect();
-    let parts = if notes.is_empty() {
-        vec![]
-    } else {
-        Post::text(whispers::held(&notes, refuses_dms(state, user))).split()
-    };
+    let (held, lapsed): (Vec<_>, Vec<_>) =
+        held.into_iter().partition(|letter| is_for_a_gm(letter, lease.guild(), user));
+    lapsed.iter().for_each(done);
+    let refuses_dms = refuses_dms(lease.guild(), user);
     drop(lease);
-    for part in parts {
-        if ask.follow_up(&part, None).await.is_err() {
-            return Ok(());
+    let mut length = 0;
+    let fit_together = |first: &Letter, next: &Letter| {
+        let [first, next] = [first, next].map(|letter| letter.post.text.chars().count() + 1);
+        length = length.max(first) + next;
+        let fits = length <= HELD_AT_ONCE;
+        length = if fits { length } else { 0 };
+        fits
+    };
+    let batches: Vec<_> = held.chunk_by(fit_together).collect();
+    for batch in batches {
+        let notes: Vec<_> = batch.iter().map(|letter| letter.post.text.as_str()).collect();
+        for part in Post::text(whispers::held(&notes, refuses_dms)).split() {
+            if ask.follow_up(&part, None).await.is_err() {
+                return Ok(());
+            }
         }
+        batch.iter().for_each(done);
     }
-    held.iter().for_each(|letter| ask.bot.store.deliver(guild, Receipt { letter: letter.id, link: None }));
     Ok(())
 }

@@ -4,13 +4,19 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
+use reqwest::Method;
+
 use super::Shards;
 use super::bot::{Bot, locked};
+use super::rest::Call;
 use crate::clock::UnixTime;
 use crate::ids::GuildId;
 use crate::store::StoreError;
 
 const KEPT_FOR: i64 = 30 * 24 * 60 * 60;
+const ASK_AGAIN_AFTER: i64 = 60 * 60;
+/// Unknown guild, and no access.
+const NOT_A_MEMBER: [i64; 2] = [10004, 50001];
 
 #[derive(Default)]
 pub struct Presence(Mutex<Known>);
@@ -20,7 +26,7 @@ struct Known {
     here: HashSet<GuildId>,
     /// Those with a marker on disk.
     marked: HashSet<GuildId>,
-    /// Those confirmed gone in this run, and since when.
+    /// Those reported gone in this run, and when to delete their files.
     gone: HashMap<GuildId, UnixTime>,
 }
 
@@ -74,7 +80,7 @@ async fn mark(bot: &Bot, guild: GuildId) {
     match bot.store.folder.mark_removed(guild, bot.clock.now()) {
         Ok(since) => {
             known.marked.insert(guild);
-            known.gone.insert(guild, since);
+            known.gone.insert(guild, since + KEPT_FOR);
         }
         Err(error) => tracing::error!(%guild, "cannot note that a server removed the bot: {error}"),
     }
@@ -82,8 +88,7 @@ async fn mark(bot: &Bot, guild: GuildId) {
 
 pub fn delete_the_long_gone(bot: &Arc<Bot>) {
     let now = bot.clock.now();
-    let expired: Vec<_> =
-        locked(&bot.presence.0).gone.extract_if(|_, since| now - *since >= KEPT_FOR).collect();
+    let expired: Vec<_> = locked(&bot.presence.0).gone.extract_if(|_, due| *due <= now).collect();
     for (guild, _) in expired {
         let shared = bot.clone();
         bot.spawn(async move {
@@ -95,6 +100,22 @@ pub fn delete_the_long_gone(bot: &Arc<Bot>) {
 }
 
 async fn delete(bot: &Bot, guild: GuildId) -> Result<(), StoreError> {
+    // Events are handled in no set order, so an invitation may have been overtaken by the removal before it.
+    match bot.rest.call(&Call::new(Method::GET, format!("/guilds/{guild}"), None)).await {
+        Err(error) if error.has_code(&NOT_A_MEMBER) => {}
+        Ok(_) => {
+            bot.presence.is_here(bot, guild);
+            return Ok(());
+        }
+        Err(error) => {
+            tracing::warn!(%guild, "keeping the file of a server whose removal is unconfirmed: {error}");
+            let mut known = locked(&bot.presence.0);
+            if known.marked.contains(&guild) {
+                known.gone.entry(guild).or_insert(bot.clock.now() + ASK_AGAIN_AFTER);
+            }
+            return Ok(());
+        }
+    }
     let lease = bot.store.lease(guild).await?;
     if locked(&bot.presence.0).marked.remove(&guild) {
         lease.delete().await?;

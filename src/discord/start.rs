@@ -46,6 +46,10 @@ pub enum StartError {
     TokenRefused,
     #[error("Cannot {0}: {1}.")]
     Discord(&'static str, String),
+    #[error(
+        "Hireling has connected so often today that Discord would soon reset its token. Find what restarts it, check HIRELING_SHARDS, and start it in {0} minutes."
+    )]
+    OutOfSessions(u64),
     #[error(transparent)]
     Folder(#[from] FolderError),
     #[error("The health endpoint cannot listen on {0}: {1}. Check HIRELING_HEALTH.")]
@@ -109,6 +113,7 @@ pub async fn start(setup: Setup) -> Result<Running, StartError> {
         .as_str()
         .ok_or_else(|| StartError::Discord("find the gateway", "none was named".to_owned()))?;
     let shards = setup.shards.unwrap_or(Shards::all(gateway["shards"].as_u64().unwrap_or(1) as u32));
+    health::require_sessions(&gateway, shards.count())?;
     let commands = commands::all();
     let register =
         Call::new(Method::PUT, format!("/applications/{application}/commands"), commands::tree(&commands));
@@ -194,9 +199,13 @@ impl Running {
         self.bot.jobs_done().await;
     }
 
-    /// Resolves only if Discord closes the gateway for good.
+    /// Resolves only if Discord closes the gateway for good, or reconnecting would cost the token.
     pub async fn failure(&mut self) -> StartError {
-        match (&mut self.gateway).await {
+        let ended = tokio::select! {
+            ended = &mut self.gateway => ended,
+            error = health::watch(&self.bot, &self.shards) => return error,
+        };
+        match ended {
             Ok(Err(serenity::Error::Gateway(serenity::all::GatewayError::InvalidAuthentication))) => {
                 StartError::TokenRefused
             }

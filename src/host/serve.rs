@@ -12,7 +12,8 @@ use crate::discord::{self, Setup};
 pub async fn serve(config: Config) -> Finished {
     let Config { token, api_url, data_dir, shards, health } = config;
     let token = token.ok_or(NO_TOKEN)?;
-    let stop = stop_signal()?;
+    super::logging::hush_panics();
+    let mut stop = std::pin::pin!(stop_signal()?);
     let setup = Setup {
         token,
         api_url,
@@ -22,7 +23,10 @@ pub async fn serve(config: Config) -> Finished {
         dice: Arc::new(|| Box::new(FairDice)),
         clock: Clock::default(),
     };
-    let mut running = discord::start(setup).await?;
+    let mut running = tokio::select! {
+        () = &mut stop => return Ok(()),
+        started = discord::start(setup) => started?,
+    };
     writeln!(std::io::stdout(), "Invite Hireling to a server: {}", running.invite_link()).ok();
     let failure = tokio::select! {
         () = stop => None,
