@@ -1,1 +1,17 @@
 //! Crashes, outages and bad files: nothing acknowledged is lost, doubled or leaked.
+
+// They send signals.
+#![cfg(unix)]
+
+mod crashes;
+mod databases;
+mod gateway;
+mod hosting;
+mod interactions;
+mod load;
+mod outbox;
+mod play;
+mod process;
+mod refusals;
+mod removal;
+mod upkeep;
