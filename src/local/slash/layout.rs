@@ -1,6 +1,6 @@
 //! Decides which words of a line belong to which option.
 
-use super::{SlashError, one_slip_apart, usage};
+use super::{SlashError, flag, one_slip_apart, usage};
 use crate::local::tree::{Command, CommandOption, OptionKind};
 
 /// Editors curl quotes, and not always the right way round.
@@ -56,6 +56,10 @@ pub(in crate::local) fn lay_out<'a>(
         while let Some(first) = words.first() {
             let extra = || SlashError::Extra { text: text(line, words).to_owned(), usage: usage(command) };
             let option = unnamed.next().ok_or_else(extra)?;
+            if is_passed_over(option, text(line, &words[..1])) && unnamed.as_slice().iter().any(is_free_text)
+            {
+                continue;
+            }
             let owed = unnamed.as_slice().iter().filter(|later| later.required).count();
             let length =
                 if first.quoted || is_one_word(option) { 1 } else { words.len().saturating_sub(owed) };
@@ -65,6 +69,20 @@ pub(in crate::local) fn lay_out<'a>(
         }
     }
     Ok(given)
+}
+
+/// Whether a bare word is plainly not meant for an optional number or flag.
+fn is_passed_over(option: &CommandOption, word: &str) -> bool {
+    let fits = match option.kind {
+        OptionKind::Integer | OptionKind::Number => word.parse().is_ok_and(f64::is_finite),
+        OptionKind::Boolean => flag(word).is_some(),
+        _ => true,
+    };
+    !option.required && !fits
+}
+
+fn is_free_text(option: &&CommandOption) -> bool {
+    option.kind == OptionKind::Text && option.choices.is_empty()
 }
 
 /// Whether no value of the option has a space, so that a longer run could only be an error.

@@ -14,7 +14,7 @@ const MOST_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SlashError {
-    #[error("There is no command /{0}. /help lists the commands.")]
+    #[error("There is no command /{0}. Type / and press Tab to list them, or see /help.")]
     NoCommand(String),
     #[error("/{typed} is not a command. Try {}.", .near.join(", "))]
     NearCommand { typed: String, near: Vec<String> },
@@ -145,11 +145,7 @@ pub(super) fn argument(option: &CommandOption, text: &str, files: Files) -> Resu
             let number = text.parse().ok().filter(|number| is_in_range(option, *number));
             number.map(Argument::Number).ok_or_else(|| wrong(&format!("a number{}", range(option))))
         }
-        OptionKind::Boolean => match lower.as_str() {
-            "true" | "yes" => Ok(Argument::Boolean(true)),
-            "false" | "no" => Ok(Argument::Boolean(false)),
-            _ => Err(wrong("true or false")),
-        },
+        OptionKind::Boolean => flag(text).map(Argument::Boolean).ok_or_else(|| wrong("true or false")),
         OptionKind::User => user_name(text).map(Argument::User).ok_or_else(|| wrong("a user's name")),
         OptionKind::Channel => text.parse().map(Argument::Channel).map_err(|_| wrong("a channel")),
         OptionKind::File => {
@@ -158,12 +154,21 @@ pub(super) fn argument(option: &CommandOption, text: &str, files: Files) -> Resu
     }
 }
 
+fn flag(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "true" | "yes" => Some(true),
+        "false" | "no" => Some(false),
+        _ => None,
+    }
+}
+
 fn is_in_range(option: &CommandOption, number: f64) -> bool {
     (option.min_value.unwrap_or(-MOST_INTEGER)..=option.max_value.unwrap_or(MOST_INTEGER)).contains(&number)
 }
 
 fn range(option: &CommandOption) -> String {
-    let set = |bound: Option<f64>| bound.filter(|bound| bound.abs() < MOST_INTEGER);
+    // poise gives a plain integer bounds just inside Discord's own.
+    let set = |bound: Option<f64>| bound.filter(|bound| bound.abs() < MOST_INTEGER / 2.0);
     match (set(option.min_value), set(option.max_value)) {
         (Some(least), Some(most)) => format!(" from {least} to {most}"),
         (Some(least), None) => format!(" from {least} up"),

@@ -27,6 +27,7 @@ fn commands() -> Vec<Command> {
         ("char create", vec![required("name"), required("class"), of(OptionKind::User, optional("player"))]),
         ("char set", vec![choosing("stat", &["name", "gold"]), required("value")]),
         ("xp", vec![of(OptionKind::Integer, required("amount")), optional("target")]),
+        ("cast", vec![of(OptionKind::Integer, optional("level")), optional("spell")]),
         ("next", vec![]),
     ];
     let command = |(name, options): (&str, _)| Command {
@@ -92,6 +93,12 @@ fn an_option_that_holds_one_word_leaves_the_rest_to_the_next() {
         ("/xp 500 Gorm the Bold", "amount=500|target=Gorm the Bold"),
         ("/char set name Gorm the Bold", "stat=name|value=Gorm the Bold"),
     ]);
+}
+
+#[test]
+fn a_word_passes_over_an_optional_number_to_reach_a_text() {
+    check(&[("/cast magic missile", "spell=magic missile"), ("/cast 2 web", "level=2|spell=web")]);
+    assert!(read("/xp Gorm").unwrap_err().contains("a whole number"));
 }
 
 #[test]
