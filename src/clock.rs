@@ -25,7 +25,8 @@ impl Clock {
 /// Seconds in a typed length of time, such as `24h`, `2d` or `1 week 2 days`.
 pub fn parse_duration(typed: &str) -> Option<i64> {
     let span: jiff::Span = typed.trim().to_lowercase().parse().ok()?;
-    let length = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
+    // Months and years have no length of their own, so they are counted from a fixed date.
+    let length = span.to_duration(jiff::civil::date(2001, 1, 1)).ok()?;
     Some(length.as_secs()).filter(|seconds| *seconds > 0)
 }
 

@@ -257,14 +257,16 @@ pub fn require_not_asked(table: &Table, ids: &[CreatureId], is_alike: impl Fn(&A
     }
 }
 
-/// Withdraws the newest open request, from this channel if it has one.
-pub fn withdraw(table: &mut Table) -> Outcome<Withdrawn> {
+/// Withdraws the newest open request, from this channel if it has one. Only its own channel is told.
+pub fn withdraw(table: &mut Table) -> Outcome<Secret<Withdrawn>> {
     table.require_gm()?;
     let (campaign, here) = (&*table.campaign, table.caller.place.channel);
     let open = campaign.requests.iter().filter(|(_, request)| request.is_open(campaign));
-    let (&key, _) =
+    let (&key, request) =
         open.max_by_key(|(key, request)| (request.channel == here, **key)).ok_or(Refused::NoneOpen)?;
+    // Its channel may have been deleted, so it can be withdrawn from anywhere.
+    let is_elsewhere = request.channel != here;
     let request = table.campaign.requests.edit(key);
     request.withdrawn = true;
-    Ok(Withdrawn(request.clone()))
+    Ok(Secret::when(is_elsewhere, Withdrawn(request.clone())))
 }
