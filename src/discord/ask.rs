@@ -22,7 +22,7 @@ use crate::refusal::Refusal;
 use crate::store::StoreError;
 
 /// Discord waits 3 s for a first response.
-const DEFER_AFTER: Duration = Duration::from_secs(2);
+pub const DEFER_AFTER: Duration = Duration::from_secs(2);
 const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
 
 /// An id like Discord's own, for letters that no interaction caused.
@@ -120,7 +120,7 @@ impl Ask {
 
     fn new(bot: &Arc<Bot>, id: i64, token: &str, guild: Option<GuildId>, caller: Caller) -> Self {
         let age = jiff::Timestamp::now().as_millisecond() - DISCORD_EPOCH_MS - (id >> 22);
-        let defer_at = Instant::now() + DEFER_AFTER.saturating_sub(Duration::from_millis(age.max(0) as u64));
+        let defer_at = Instant::now() + bot.patience.saturating_sub(Duration::from_millis(age.max(0) as u64));
         let (bot, token) = (bot.clone(), token.to_owned());
         Self {
             bot,

@@ -25,6 +25,8 @@ pub struct Bot {
     pub shards: Shards,
     pub dice: DiceSource,
     pub clock: Clock,
+    /// How old an interaction may get before it is deferred.
+    pub patience: std::time::Duration,
     pub courier: Courier,
     pub alarms: Alarms,
     pub presence: Presence,

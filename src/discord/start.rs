@@ -36,6 +36,8 @@ pub struct Setup {
     pub health: Option<SocketAddr>,
     pub dice: DiceSource,
     pub clock: Clock,
+    /// Time for a first response beyond Discord's own, which only the local table can grant.
+    pub leeway: Duration,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -133,6 +135,7 @@ pub async fn start(setup: Setup) -> Result<Running, StartError> {
         shards,
         dice: setup.dice,
         clock: setup.clock,
+        patience: super::ask::DEFER_AFTER + setup.leeway,
         courier: Default::default(),
         alarms: Default::default(),
         presence: Presence::new(marked),

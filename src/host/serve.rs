@@ -22,6 +22,7 @@ pub async fn serve(config: Config) -> Finished {
         health,
         dice: Arc::new(|| Box::new(FairDice)),
         clock: Clock::default(),
+        leeway: std::time::Duration::ZERO,
     };
     let mut running = tokio::select! {
         () = &mut stop => return Ok(()),

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tempfile::{NamedTempFile, TempDir};
@@ -20,6 +21,8 @@ use crate::clock::Clock;
 use crate::discord::{Running, Setup, StartError};
 
 const SAVED: &str = "table.json";
+/// Extra time for each reply, so that a script gives the same transcript on a slow machine.
+const LEEWAY: Duration = Duration::from_secs(60);
 
 #[derive(Debug, thiserror::Error)]
 pub enum TableError {
@@ -54,6 +57,7 @@ pub struct Table {
     dice: Dice,
     clock: Clock,
     waited: i64,
+    leeway: Duration,
     forms: Vec<(Seat, Form)>,
     history_shown: usize,
     misfits_reported: usize,
@@ -64,15 +68,28 @@ pub struct Table {
 impl Table {
     /// An empty table, whose data goes when it does.
     pub async fn new() -> Result<Self, TableError> {
+        Self::temporary(LEEWAY).await
+    }
+
+    /// Like [`Self::new`], but held to Discord's own deadline, so that a slow command is deferred.
+    pub async fn strict() -> Result<Self, TableError> {
+        Self::temporary(Duration::ZERO).await
+    }
+
+    async fn temporary(leeway: Duration) -> Result<Self, TableError> {
         let folder = TempDir::with_prefix("hireling-");
         let folder = folder.map_err(|cause| TableError::Folder { path: std::env::temp_dir(), cause })?;
-        let mut table = Self::open(folder.path()).await?;
+        let mut table = Self::start(folder.path(), leeway).await?;
         table.temporary = Some(folder);
         Ok(table)
     }
 
     /// The table kept in a folder, as it was left.
     pub async fn open(data_dir: &Path) -> Result<Self, TableError> {
+        Self::start(data_dir, LEEWAY).await
+    }
+
+    async fn start(data_dir: &Path, leeway: Duration) -> Result<Self, TableError> {
         let path = data_dir.join(SAVED);
         let saved = match std::fs::create_dir_all(data_dir).and_then(|()| std::fs::read(&path)) {
             Ok(bytes) => {
@@ -83,6 +100,7 @@ impl Table {
         };
         let discord = Discord::start().await.map_err(TableError::Listen)?;
         discord.recall(saved.discord);
+        discord.grant(leeway);
         let mut table = Self {
             seat: Seat::default(),
             base_dir: PathBuf::new(),
@@ -93,6 +111,7 @@ impl Table {
             dice: Dice::default(),
             clock: Clock::default(),
             waited: 0,
+            leeway,
             forms: Vec::new(),
             misfits_reported: 0,
             data_dir: data_dir.to_owned(),
@@ -215,6 +234,7 @@ impl Table {
             health: None,
             dice: self.dice.source(),
             clock: self.clock.clone(),
+            leeway: self.leeway,
         };
         self.bot = Some(crate::discord::start(setup).await?);
         if self.discord.ready().await { Ok(()) } else { Err(TableError::NotConnected) }

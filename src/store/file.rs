@@ -12,7 +12,7 @@ use crate::ids::CampaignId;
 use crate::post::Letter;
 
 /// Each migration ends by setting `user_version` to its own number. One that changes a record's shape must
-/// also null `log.earlier`, which holds old records. Records are checked as they load, so limits only widen.
+/// also convert those in `log.earlier`. Records are checked as they load, so limits only widen.
 static MIGRATOR: sqlx::migrate::Migrator = sqlx::migrate!();
 const SCHEMA: i64 = 1;
 const LOCK_WAIT: Duration = Duration::from_secs(10);

@@ -1,7 +1,6 @@
 //! What options share: choices, the usual descriptions, and autocomplete.
 
 use std::str::FromStr;
-use std::time::Duration;
 
 use poise::{SlashArgError, SlashArgument};
 use serenity::all::{
@@ -16,8 +15,6 @@ use crate::game::table::{Table, Visit};
 use crate::markdown::clip;
 use crate::view::rulebook;
 
-/// Discord waits 3 s for suggestions, and they cannot be deferred.
-const PATIENCE: Duration = Duration::from_secs(2);
 const LONGEST_CHOICE: usize = 100;
 
 /// A keyword as an option. It travels as its word, so reordering an enum changes nothing.
@@ -79,11 +76,16 @@ async fn in_server(
     suggest: impl FnOnce(&mut Visit) -> Vec<Suggestion> + Send + 'static,
 ) -> CreateAutocompleteResponse {
     let ask = super::ask(ctx);
-    // In a task of its own, so that giving up on it leaves the server's queue in order.
+    // Suggestions cannot be deferred. They are found in a task of their own, so that giving up leaves the server's queue in order.
     let found =
         tokio::spawn(async move { ask.turn_unhurried().await.ok()?.look(|visit| Ok(suggest(visit))).ok() });
     respond(
-        tokio::time::timeout(PATIENCE, found).await.ok().and_then(Result::ok).flatten().unwrap_or_default(),
+        tokio::time::timeout(ctx.data().patience, found)
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .flatten()
+            .unwrap_or_default(),
     )
 }
 

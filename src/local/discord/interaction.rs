@@ -216,7 +216,7 @@ impl Pending {
 
     /// Waits for the callback, until Discord's deadline.
     pub async fn acknowledged(&self) -> Outcome {
-        let left = DEADLINE.saturating_sub(self.asked.age());
+        let left = (DEADLINE + self.discord.world().leeway).saturating_sub(self.asked.age());
         self.wait(left, "was not acknowledged in 3 s", |outcome| outcome.acknowledged.is_some()).await
     }
 

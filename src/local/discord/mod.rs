@@ -178,6 +178,10 @@ impl Discord {
             .collect()
     }
 
+    pub(super) fn grant(&self, leeway: Duration) {
+        self.world().leeway = leeway;
+    }
+
     pub(super) fn user_named(&self, id: u64) -> Option<String> {
         self.world().users.get(&id).cloned()
     }

@@ -28,7 +28,7 @@ pub(super) fn callback(world: &mut World, call: Call) -> Answer {
             Refusal::new(StatusCode::BAD_REQUEST, 40060, "Interaction has already been acknowledged.");
         return Err(if asked.repeats_excused { refusal } else { refusal.blame(FaultKind::AnsweredTwice) });
     }
-    if asked.age() > DEADLINE {
+    if asked.age() > DEADLINE + world.leeway {
         return Err(unknown());
     }
     let with_response = call.with_response;

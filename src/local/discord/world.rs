@@ -78,6 +78,8 @@ pub(super) struct World {
     pub gateway: Gateway,
     pub troubles: Troubles,
     pub faults: Vec<Fault>,
+    /// Added to the time that the bot has to acknowledge an interaction.
+    pub leeway: Duration,
     last_id: u64,
 }
 

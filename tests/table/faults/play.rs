@@ -51,7 +51,7 @@ pub async fn begin(discord: &Discord, server: &str, hit_points: u32) {
 
 /// A table at which Gorm has 20 hit points.
 pub async fn table() -> Table {
-    let mut table = Table::new().await.unwrap();
+    let mut table = Table::strict().await.unwrap();
     begin(table.discord(), HOME, 20).await;
     table.settle().await;
     table
