@@ -82,7 +82,7 @@ async fn an_edited_file_is_checked_like_typed_input() {
     let (mut game, export) = exported().await;
     for (who, field, value, cause) in [
         ("Gorm", "/level", json!(51), "not 51"),
-        ("Gorm", "/class", json!("warlock"), "wizard"),
+        ("Gorm", "/class", json!("warlock"), "warlock"),
         ("Gorm", "/countdown", json!(11), "not 11"),
         ("Gorm", "/countdown", json!(null), "countdown"),
         ("Gorm", "/status", json!("asleep"), "asleep"),
