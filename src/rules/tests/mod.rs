@@ -5,6 +5,7 @@ mod enumeration;
 mod gear;
 mod hyborian_tables;
 mod odds;
+mod settings;
 
 use super::Rules;
 use super::creature::{Creature, Role};
