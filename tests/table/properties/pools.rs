@@ -1,0 +1,138 @@
+//! The values that options are given. One with no pool of its own draws on the general pool of its type.
+
+use hireling::testing::local::user_id;
+
+pub const USERS: [&str; 3] = ["gm", "ana", "bo"];
+
+/// Those of the opening, and those that random play may add.
+const CHARACTERS: &[&str] = &["Korr", "Korr", "Zafir", "Zafir", "Thessa", "thes", "Wight"];
+const CREATURES: &[&str] = &[
+    "Korr",
+    "Korr",
+    "Zafir",
+    "Thessa",
+    "party",
+    "Goblin",
+    "Goblin 1",
+    "goblin 2",
+    "Ogre",
+    "Ogre",
+    "Gob",
+    "Korr, Ogre",
+    "Wight",
+];
+const FOES: &[&str] = &["Goblin", "Goblin 1", "Goblin 2", "Ogre", "Ogre, Goblin", "Wight"];
+const WEAPONS: &[&str] = &["sword", "sword", "dagger", "dagger", "short bow", "fists", "2d4"];
+const GEAR: &[&str] =
+    &["sword", "dagger +1", "chain", "shield", "leather", "short bow", "arrows", "rope, 3 torches", "dagger"];
+const DICE: &[&str] = &[
+    "1d20+5",
+    "3d6",
+    "4d6k3",
+    "2-in-6",
+    "1d20+str",
+    "2d6!",
+    "1d20>=11",
+    "d%",
+    "smite",
+    "6/(1d2-1)",
+    "3x 1d8",
+];
+const WORDS: &[&str] = &["for the Serpent", "Tell Mother I tried", "hold the door", "Żółć ☠"];
+
+pub const ANSWERS: &[&str] = &["5", "12", "300", "-4", "Avenge me"];
+
+/// The largest integer that Discord's client sends.
+const MOST: i64 = (1 << 53) - 1;
+pub const HOSTILE_INTEGERS: &[i64] = &[0, -1, -100, 100, 1_001, 1 << 31, 1 << 32, -(1 << 31), MOST, -MOST];
+
+pub fn hostile_texts() -> Vec<String> {
+    let fixed = [
+        "@everyone",
+        "**bold** _it_ `code",
+        "||spoiler",
+        "```",
+        "[link](https://example.com)",
+        "# big\n> quote",
+        "\u{200b}",
+        "\u{3164}",
+        "\u{202e}rroK",
+        ",",
+        ", ,",
+        "\\",
+        "'; DROP TABLE log; --",
+        "İß🎲e\u{301}",
+        "-0",
+        "9223372036854775807",
+        "-9223372036854775808",
+        "99999999999999999999",
+        "-5",
+        "1d0",
+        "1/0",
+        "1d1!",
+        "999999d999999",
+        "((((1",
+        "party",
+        "S1",
+        "#1",
+    ];
+    let made =
+        [format!("<@{}>", user_id("bystander")), "*".repeat(50), "🎲".repeat(500), "x ".repeat(2_999) + "x"];
+    fixed.into_iter().map(str::to_owned).chain(made).collect()
+}
+
+/// `stat` is the value of the option of that name, if the command has one.
+pub fn texts(command: &str, option: &str, stat: &str) -> &'static [&'static str] {
+    let group = command.split(' ').next().unwrap_or_default();
+    match (group, option) {
+        ("foe" | "morale", "target") => FOES,
+        ("attack" | "save" | "move", "who") | (_, "target") => CREATURES,
+        (_, "who") => CHARACTERS,
+        ("macro", "name") => &["smite", "smite", "luck"],
+        ("rule", "name") => &["C5", "sanity", "h11"],
+        ("campaign", "name") => &["Barrow", "Serpent Coast"],
+        (_, "name") => &["Wight", "Goblin", "Goblin 3", "Korra", "Ogre", "D'Arcy"],
+        (_, "class") => &["fighter", "cleric", "thief", "magic-user", "elf"],
+        (_, "scores") => &["15 8 11 10 13 9", "3 3 3 3 3 3", "18 18 18 18 18 18"],
+        (_, "weapon" | "main" | "offhand") => WEAPONS,
+        (_, "item") => GEAR,
+        (_, "ammo") => &["arrows"],
+        (_, "dice") => DICE,
+        (_, "amount" | "heal") => &["1", "1", "2", "3", "5", "1d6", "2d4+1", "9"],
+        (_, "damage") => &["1d6", "2d4", "1d3/1d3/1d6", "(level)d4"],
+        (_, "hd") => &["1", "3+1", "1/2", "0", "1-1"],
+        (_, "spell") => &["Sleep", "Web", "Fire Ball"],
+        (_, "except") => &["Korr 3", "Korr 9, Zafir 0"],
+        (_, "until") => &["5d", "2099-01-31"],
+        (_, "entry") => &["18", "22", "30", "S2"],
+        (_, "secret") => &["roll 1", "roll 2", "Korr", "Thessa"],
+        (_, "value") => values(stat),
+        _ => WORDS,
+    }
+}
+
+fn values(stat: &str) -> &'static [&'static str] {
+    match stat {
+        "hp" => &["1", "0", "0", "-1", "-2", "-3", "-3", "-4", "12"],
+        "status" => &["up", "reeling", "incapacitated", "unconscious", "stable", "dying", "dead"],
+        "name" => &["Wight", "Korr", "Goblin 3"],
+        "class" => &["fighter", "cleric"],
+        "gold" | "xp" => &["5000", "+50", "9000"],
+        "level" | "sanity" => &["0", "1", "2", "5"],
+        "opportunity" | "backstab-immune" | "death-rule" => &["on", "off"],
+        _ => &["3", "5", "9", "12", "auto"],
+    }
+}
+
+pub fn integers(command: &str, option: &str) -> &'static [i64] {
+    match (command, option) {
+        (_, "modifier" | "bonus") => &[-2, -1, 1, 2],
+        (_, "ac") => &[2, 5, 9, 12, 16],
+        (_, "hours") => &[0, 3, 8, 9, 24],
+        (_, "days") => &[1, 2, 15],
+        (_, "distance" | "depth") => &[5, 8, 10, 20],
+        (_, "hp" | "morale" | "score") => &[2, 6, 9, 12],
+        ("xp", _) => &[100, 9_000, 30_000],
+        _ => &[1, 1, 2, 3],
+    }
+}

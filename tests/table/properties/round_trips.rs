@@ -1,0 +1,114 @@
+//! Ways back to the same campaign: undoing, and exporting to another server.
+
+use hireling::testing::local::{Argument, GM, Invocation};
+use serde_json::Value;
+
+use super::export::{Export, difference};
+use super::game::{Game, label};
+use super::generator::Generator;
+use super::seeds::{Checked, for_each_seed};
+use super::step::{Deed, Step};
+
+/// Who runs the campaign, where, and whether it exists are no part of the game, and are not undone.
+fn is_in_the_game(step: &Step) -> bool {
+    !step.runs(&["campaign gm", "campaign unbind", "campaign delete"]) && !step.presses("Forget")
+}
+
+/// Players' own notes are left as they are.
+fn undoable(export: &Export) -> Value {
+    let mut state = export.state.clone();
+    let sheets = state["characters"].as_array_mut().unwrap().iter_mut();
+    for sheet in sheets.filter_map(|creature| creature["sheet"].as_object_mut()) {
+        sheet.retain(|key, _| key != "orders" && key != "macros");
+    }
+    state
+}
+
+async fn require_state(game: &mut Game, wanted: &Export) -> Checked {
+    match difference(&undoable(wanted), &undoable(&game.export().await?)) {
+        Some(difference) => Err(game.failure(format!("Undoing did not restore {difference}"))),
+        None => Ok(()),
+    }
+}
+
+/// Plays a run of changes, undoes the later half one by one, and then the rest at once.
+async fn play_and_undo(game: &mut Game, generator: &mut Generator) -> Checked {
+    const CHANGES: usize = 12;
+    let start = game.export().await?;
+    let first = game.arrange(&Step::line(GM, "/foe add Sentinel hd:1")).await?;
+    let entry = first.messages().find_map(label).unwrap().to_owned();
+    let mut states = vec![game.export().await?];
+    while states.len() <= CHANGES {
+        let step = generator
+            .step_where(game, |step| is_in_the_game(step) && !step.runs(&["undo"]) && !step.presses("Undo"));
+        game.play(&step).await?;
+        let now = game.export().await?;
+        if states.last().is_some_and(|last| undoable(last) != undoable(&now)) {
+            states.push(now);
+        }
+    }
+    game.play(&Step::line(GM, "restart")).await?;
+    for earlier in states[CHANGES / 2..CHANGES].iter().rev() {
+        // It asks first if a channel has been bound since the change.
+        if let Some(button) = game.play(&Step::line(GM, "/undo")).await?.confirmation() {
+            game.play(&Step::press(GM, button)).await?;
+        }
+        require_state(game, earlier).await?;
+    }
+    let question = game.play(&Step::line(GM, format!("/undo {entry}"))).await?;
+    require_state(game, &states[CHANGES / 2]).await?;
+    let button = question.confirmation().ok_or_else(|| game.failure("The GM was not asked first."))?;
+    game.play(&Step::press(GM, button)).await?;
+    require_state(game, &start).await
+}
+
+async fn wander(game: &mut Game, generator: &mut Generator, steps: usize) -> Checked {
+    for _ in 0..steps {
+        let step = generator.step_where(game, |step| is_in_the_game(step) && step.option("entry").is_none());
+        game.play(&step).await?;
+    }
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn any_run_of_commands_undone_gives_the_state_before_it() {
+    for_each_seed(async |seed| {
+        let mut game = Game::new(seed).await;
+        // Each property offsets its seed, to meet games that the others do not.
+        let mut generator = Generator::new(seed + 1_000_000, &mut game).await?;
+        generator.set_the_scene(&mut game).await?;
+        play_and_undo(&mut game, &mut generator).await?;
+        wander(&mut game, &mut generator, 30).await?;
+        play_and_undo(&mut game, &mut generator).await
+    })
+    .await;
+}
+
+async fn copy_to(game: &mut Game, place: &str) -> Checked {
+    let original = game.export().await?;
+    let import = Invocation::new("campaign import").with("file", Argument::File(original.file.clone()));
+    game.arrange(&Step::new(GM, Deed::Run(import)).at(place)).await?;
+    let mut copy = game.try_export(place).await?.ok_or_else(|| game.failure("Nothing was imported."))?;
+    copy.log.pop();
+    let [original, copy] =
+        [original, copy].map(|it| serde_json::json!([it.state_without(&["channel"]), it.log]));
+    match difference(&original, &copy) {
+        Some(difference) => Err(game.failure(format!("The copy differs at {difference}"))),
+        None => Ok(()),
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_imported_in_another_server_is_the_same_campaign() {
+    for_each_seed(async |seed| {
+        let mut game = Game::new(seed).await;
+        let mut generator = Generator::new(seed + 2_000_000, &mut game).await?;
+        generator.set_the_scene(&mut game).await?;
+        for server in 0..6 {
+            wander(&mut game, &mut generator, 25).await?;
+            copy_to(&mut game, &format!("server{server}:table")).await?;
+        }
+        Ok(())
+    })
+    .await;
+}

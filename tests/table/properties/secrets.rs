@@ -1,0 +1,153 @@
+//! The ways in which two games may differ with no player the wiser.
+
+use hireling::testing::local::GM;
+
+use super::game::label;
+use super::generator::Generator;
+use super::seeds::Checked;
+use super::step::Step;
+use super::twins::{BACK_ROOM, Luck, Twins, WATCHER};
+
+/// A foe's numbers in each game. Armour class and saves are so far out that every roll fares the same.
+const NUMBERS: [(&str, &str, &str); 7] = [
+    ("max-hp", "5000", "9000"),
+    ("hp", "5000", "7000"),
+    ("ac", "45", "48"),
+    ("save", "28", "30"),
+    ("morale", "7", "9"),
+    ("hd", "3", "6+1"),
+    ("ac", "-25", "-28"),
+];
+
+/// They take a visible name, extend one, share a prefix with one, or take one that play may give out later.
+const HIDDEN_FOES: [&str; 7] =
+    ["Lurker", "Skulker", "Goblin count:2", "Korra", "Ogre Mage", "Gobbler", "Wight"];
+
+/// A hidden foe's attack on anyone else is no secret: the table is told of "something unseen".
+const UNSEEN_ACTS: [&str; 14] = [
+    "/secret 1d20 reason:the ambush",
+    "/reaction",
+    "/attack Skulker who:Lurker",
+    "/damage 2 target:Lurker",
+    "/damage 1d6 target:Lurker, Skulker save:half",
+    "/damage 500 target:Skulker",
+    "/heal 1d6 target:Lurker",
+    "/save who:Lurker",
+    "/move who:Lurker",
+    "/morale Lurker",
+    "/foe set Lurker status dying",
+    "/foe set Lurker opportunity on",
+    "/foe set Skulker name Stalker",
+    "/foe remove Skulker",
+];
+
+const BLIND_REQUESTS: [&str; 4] = ["save", "check dex", "sanity", "roll 1d100"];
+
+async fn differently(twins: &mut Twins, [first, second]: [Step; 2], luck: Luck) -> Checked {
+    twins.each([Some(&first), Some(&second)], luck).await.map(drop)
+}
+
+async fn in_second_alone(twins: &mut Twins, step: &Step) -> Checked<Option<String>> {
+    let reply = twins.each([None, Some(step)], Luck::Separate).await?;
+    Ok(reply.messages().find_map(label).map(str::to_owned))
+}
+
+async fn ogre_numbers(twins: &mut Twins, count: usize) -> Checked {
+    for (stat, first, second) in &NUMBERS[..count] {
+        let steps = [first, second].map(|value| Step::line(GM, format!("/foe set Ogre {stat} {value}")));
+        differently(twins, steps, Luck::Shared).await?;
+    }
+    Ok(())
+}
+
+async fn hide(twins: &mut Twins, foe: &str) -> Checked {
+    in_second_alone(twins, &Step::line(GM, format!("/foe add {foe} hd:3 hidden:true"))).await.map(drop)
+}
+
+async fn act_unseen(twins: &mut Twins, line: &str, then_undo: bool) -> Checked {
+    if let Some(entry) = in_second_alone(twins, &Step::line(GM, line)).await?.filter(|_| then_undo) {
+        in_second_alone(twins, &Step::line(GM, format!("/undo {entry}"))).await?;
+    }
+    Ok(())
+}
+
+async fn fall(twins: &mut Twins) -> Checked {
+    twins.both(&Step::line(GM, "/char set hp -3 who:Thessa")).await.map(drop)
+}
+
+/// The blow is more than either foe has left, and the table must not learn by how much.
+async fn overkill(twins: &mut Twins) -> Checked {
+    let foes = ["hd:1 hp:2 ac:7 morale:5", "hd:2 hp:6 ac:4 morale:11"];
+    differently(twins, foes.map(|it| Step::line(GM, format!("/foe add Rat {it}"))), Luck::Shared).await?;
+    twins.both(&Step::line(GM, "/damage 9 target:Rat")).await?;
+    twins.both(&Step::line(GM, "/foe remove Rat")).await.map(drop)
+}
+
+/// The one that comes into sight must not tell of those left behind.
+async fn reveal_one_of_a_band(twins: &mut Twins) -> Checked {
+    let bands =
+        [2, 4].map(|count| Step::line(GM, format!("/foe add Imp hd:1 hp:3 count:{count} hidden:true")));
+    differently(twins, bands, Luck::Shared).await?;
+    let reveals = ["Imp 1", "Imp 3"].map(|foe| Step::line(GM, format!("/foe reveal {foe}")));
+    differently(twins, reveals, Luck::Shared).await?;
+    twins.each([Some(&Step::line(GM, "/foe remove Imp 2")), None], Luck::Shared).await.map(drop)
+}
+
+async fn roll_blind(twins: &mut Twins, request: &str) -> Checked {
+    if twins.both(&Step::line(GM, format!("/request {request} blind:true"))).await?.is_an_aside() {
+        return Ok(());
+    }
+    for step in [Step::press(WATCHER, "Roll"), Step::press(GM, "Roll for the late (GM)")] {
+        if twins.games[0].buttons(&step.seat).iter().any(|(label, _)| step.presses(label)) {
+            differently(twins, [step.clone(), step], Luck::Separate).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn confide(twins: &mut Twins) -> Checked {
+    let secret = Step::line(WATCHER, "/secret 1d100 reason:listening");
+    differently(twins, [secret.clone(), secret], Luck::Separate).await?;
+    in_second_alone(twins, &Step::line("bo", "/orders Rob Korr while he sleeps")).await?;
+    for (user, line) in
+        [("bo", "/roll 9d20 reason:picking pockets"), ("bo", "/secret 1d6"), (GM, "/roll 1d6")]
+    {
+        in_second_alone(twins, &Step::line(user, line).at(BACK_ROOM)).await?;
+    }
+    let asked = ["dex reason:the purse", "cha reason:the lie"];
+    let asked = asked.map(|it| Step::line(GM, format!("/request check {it} who:Zafir")).at(BACK_ROOM));
+    differently(twins, asked, Luck::Shared).await
+}
+
+/// Adds the foes, and a secret of every kind.
+pub async fn plant_all(twins: &mut Twins, generator: &mut Generator) -> Checked {
+    for line in ["/foe add Goblin hd:1 count:2", "/foe add Ogre hd:4+1 damage:1d4/1d4", "/fight start"] {
+        twins.both(&Step::line(GM, line)).await?;
+    }
+    ogre_numbers(twins, generator.pick(&[6, 7])).await?;
+    for foe in HIDDEN_FOES {
+        hide(twins, foe).await?;
+    }
+    for line in UNSEEN_ACTS {
+        act_unseen(twins, line, generator.chance(0.5)).await?;
+    }
+    for request in BLIND_REQUESTS {
+        roll_blind(twins, request).await?;
+    }
+    reveal_one_of_a_band(twins).await?;
+    overkill(twins).await?;
+    fall(twins).await?;
+    confide(twins).await
+}
+
+pub async fn plant_one(twins: &mut Twins, generator: &mut Generator) -> Checked {
+    match generator.pick(&[0, 1, 1, 2, 2, 2, 3, 4, 5, 6]) {
+        0 => ogre_numbers(twins, generator.pick(&[6, 7])).await,
+        1 => hide(twins, generator.pick(&HIDDEN_FOES)).await,
+        2 => act_unseen(twins, generator.pick(&UNSEEN_ACTS), generator.chance(0.5)).await,
+        3 => roll_blind(twins, generator.pick(&BLIND_REQUESTS)).await,
+        4 => overkill(twins).await,
+        5 => fall(twins).await,
+        _ => confide(twins).await,
+    }
+}
