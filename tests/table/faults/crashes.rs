@@ -33,8 +33,10 @@ fn setting(name: &str, usual: u64) -> u64 {
     std::env::var(name).map_or(usual, |typed| typed.parse().unwrap())
 }
 
-/// Keeps three commands in flight in each server, and founds a new one shortly before the end.
-async fn play_for(host: &Host, sent: &RefCell<Vec<Sent>>, length: Duration, founding: Duration) {
+/// Keeps three commands in flight in each server. After `commands` of them, however slow the machine, it
+/// founds a new server and plays on for `tail`.
+async fn play_for(host: &Host, sent: &RefCell<Vec<Sent>>, commands: usize, tail: Duration) {
+    let enough = sent.borrow().len() + commands;
     let issue = async |server: &str, line: &str| {
         let line = line.replace('%', &sent.borrow().len().to_string());
         let pending = Rc::new(send(&host.discord, server, &line));
@@ -49,11 +51,18 @@ async fn play_for(host: &Host, sent: &RefCell<Vec<Sent>>, length: Duration, foun
         }
     }));
     let founder = async {
-        tokio::time::sleep(length.saturating_sub(founding)).await;
+        until("enough are sent", async || sent.borrow().len() >= enough).await;
         let server = format!("new{}", sent.borrow().len());
-        issue(&server, "/campaign create Fresh classic").await;
+        let founding = async {
+            issue(&server, "/campaign create Fresh classic").await;
+            std::future::pending::<()>().await;
+        };
+        tokio::time::timeout(tail, founding).await.ok();
     };
-    tokio::time::timeout(length, async { tokio::join!(players, founder) }).await.ok();
+    tokio::select! {
+        _ = players => {}
+        () = founder => {}
+    }
 }
 
 /// Returns how many commands were applied though their answers were cut off.
@@ -87,14 +96,10 @@ async fn killed_at_random_moments_it_keeps_what_it_answered_and_applies_nothing_
     let mut bot = host.serve().await;
     for server in SERVERS {
         begin(&host.discord, server, FULL_HEALTH).await;
-        // So that there is something to keep, however slow the machine.
-        let pending = Rc::new(send(&host.discord, server, WOUND));
-        assert!(pending.answered().await.answered.is_some());
-        sent.borrow_mut().push(Sent { server: server.to_owned(), line: WOUND.to_owned(), pending });
     }
     for _ in 0..kills {
-        let [length, founding] = [400, 80].map(|most| Duration::from_millis(random.random_range(1..most)));
-        play_for(&host, &sent, length, founding).await;
+        let (commands, tail) = (random.random_range(0..40), random.random_range(0..80));
+        play_for(&host, &sent, commands, Duration::from_millis(tail)).await;
         let ended = bot.kill().await;
         assert!(ended.status.code().is_none() && !ended.err.contains("ERROR"), "{ended:?}");
         bot = host.serve().await;
