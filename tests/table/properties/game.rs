@@ -9,7 +9,7 @@ use super::pools::USERS;
 use super::seeds::{Checked, Failure};
 use super::step::{Deed, Step};
 
-/// A little under the time after which the bot defers.
+/// A little under the time after which the bot gives up on suggestions.
 const STALL: Duration = Duration::from_millis(1900);
 const APOLOGIES: [&str; 2] = ["went wrong on our side", "cannot use this server's saved data"];
 

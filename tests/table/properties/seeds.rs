@@ -9,7 +9,7 @@ const ATTEMPTS: usize = 4;
 pub struct Failure {
     pub problem: String,
     pub lines: String,
-    /// Some reply was slow enough to be deferred or dropped, which may be the whole cause.
+    /// Some reply was slow enough to have been cut short, which may be the whole cause.
     pub stalled: bool,
 }
 
