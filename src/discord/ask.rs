@@ -136,7 +136,7 @@ impl Ask {
 
     /// Defers privately, once. Returns whether Discord is still listening.
     pub async fn defer(&self) -> bool {
-        *self.deferral.get_or_init(|| self.send_deferral()).await
+        *self.deferral.get_or_init(|| Box::pin(self.send_deferral())).await
     }
 
     /// Call this last before changing anything.

@@ -7,6 +7,7 @@ use super::record::Manner;
 use super::reply::Answer;
 use super::solve::elsewhere;
 use crate::game::export::Export;
+use crate::game::table::Visit;
 use crate::game::{import, setup};
 use crate::limits::{self, Limit};
 use crate::post::File;
@@ -104,7 +105,8 @@ pub async fn classes(ask: &Ask, attachment: Option<&Attachment>) -> Answered {
     };
     let text = fetch(ask, attachment, limits::RULE_SET_FILE).await?;
     let book = elsewhere(ask, move || Rulebook::read(&text)).await??;
-    ask.play(Manner::Discreet, |table| setup::replace_rulebook(table, book)).await
+    let replace = |visit: &mut Visit| setup::replace_rulebook(&mut visit.table()?, book);
+    ask.turn().await?.act(|visit, record| record.outcome(visit, Manner::Discreet, replace)).await
 }
 
 /// All that the caller may read, in as many files as that takes. Play goes on between the batches.

@@ -1,14 +1,13 @@
 //! One command's turn at a server: run the action, commit it, and say what there is to answer.
 
 use super::ask::{Answered, Ask, Failure};
-use super::record::{Manner, Record};
+use super::record::Record;
 use crate::game::guild::Guild;
-use crate::game::table::{Notes, Table, Visit};
+use crate::game::table::{Notes, Visit};
 use crate::post::Address;
 use crate::refusal::Outcome;
 use crate::rules::cup::Cup;
 use crate::store::Lease;
-use crate::view::Tell;
 
 pub struct Turn<'a> {
     pub ask: &'a Ask,
@@ -31,23 +30,6 @@ impl Ask {
             None => None,
         };
         Ok(Turn { ask: self, lease, nowhere: Guild::default() })
-    }
-
-    /// Runs an action that may have no campaign.
-    pub async fn visit<T: Tell>(
-        &self,
-        manner: Manner,
-        action: impl FnOnce(&mut Visit) -> Outcome<T> + Send,
-    ) -> Answered {
-        self.turn().await?.act(|visit, record| record.outcome(visit, manner, action)).await
-    }
-
-    pub async fn play<T: Tell>(
-        &self,
-        manner: Manner,
-        action: impl FnOnce(&mut Table) -> Outcome<T> + Send,
-    ) -> Answered {
-        self.visit(manner, |visit| action(&mut visit.table()?)).await
     }
 }
 
@@ -89,7 +71,7 @@ impl Turn<'_> {
         answer.for_gm = state.campaigns.values().any(|campaign| campaign.is_gm(user));
         answer.has_mail |= state.campaigns.values_mut().any(|campaign| campaign.boards_may_have_changed());
         commit.interaction = Some(ask.id);
-        lease.commit(commit).await?;
+        Box::pin(lease.commit(commit)).await?;
         ask.bot.alarms.set_for_deadlines(guild, lease.guild());
         answer.has_mail |= lease.outbox().any(|letter| letter.to == Address::Held(user));
         Ok(answer)

@@ -70,7 +70,7 @@ fn names(letter: &Letter, user: UserId) -> bool {
     json!([letter.to, letter.post]).to_string().contains(&user.to_string())
 }
 
-/// Statements, each with one JSON array of rows for a parameter.
+/// Statements, each with one JSON parameter.
 #[derive(Default)]
 struct Batch {
     sql: String,
@@ -78,6 +78,15 @@ struct Batch {
 }
 
 impl Batch {
+    /// Repeats a statement for each `$row`. Matching a list would have SQLite build a temporary table, which
+    /// costs more than the few rows that a command deletes or updates.
+    fn singly<T: Serialize>(&mut self, sql: &'static str, rows: impl IntoIterator<Item = T>) {
+        for row in rows {
+            self.parameters.push(text(&row));
+            self.sql += &sql.replace("$row", &format!("${}", self.parameters.len()));
+        }
+    }
+
     /// `$rows` in the SQL is a table with a `value` for each row.
     fn each<T: Serialize>(&mut self, sql: &'static str, rows: impl IntoIterator<Item = T>) {
         let rows: Vec<_> = rows.into_iter().collect();
@@ -104,8 +113,8 @@ const LOG: &str = "INSERT INTO log (id, number, at, room, channel, actor, quoted
         value ->> 8, value ->> 9, value ->> 10, value ->> 11 FROM $rows;";
 const SUBJECTS: &str = "INSERT INTO subjects SELECT value ->> 0, value ->> 1 FROM $rows;";
 const UNDONE: &str = "UPDATE log SET undone = 1, earlier = NULL WHERE id IN (SELECT value FROM $rows);";
-const SENT: &str = "DELETE FROM outbox WHERE (cause, part) IN (SELECT value ->> 0, value ->> 1 FROM $rows);";
-const LINK: &str = "UPDATE log SET message = link.value ->> 1 FROM $rows AS link WHERE log.id = link.value ->> 0 AND message IS NULL;";
+const SENT: &str = "DELETE FROM outbox WHERE cause = $row ->> 0 AND part = $row ->> 1;";
+const LINK: &str = "UPDATE log SET message = $row ->> 1 WHERE id = $row ->> 0 AND message IS NULL;";
 const POST: &str = "INSERT OR REPLACE INTO outbox SELECT value ->> 0, value ->> 1, value ->> 2 FROM $rows;";
 const DELETE_CAMPAIGN: &str = "DELETE FROM records WHERE campaign = (SELECT value ->> 0 FROM $rows);
     DELETE FROM log WHERE id BETWEEN (SELECT value ->> 1 FROM $rows) AND (SELECT value ->> 2 FROM $rows);
@@ -140,9 +149,9 @@ pub(super) async fn write(
         .flat_map(|new| new.subjects.iter().map(|id| (id.0, row_id(new.campaign, new.entry.serial))));
     batch.each(SUBJECTS, subjects);
     batch.each(UNDONE, commit.undone.iter().map(|(campaign, serial)| row_id(*campaign, *serial)));
-    batch.each(SENT, receipts.iter().map(|receipt| receipt.letter));
+    batch.singly(SENT, receipts.iter().map(|receipt| receipt.letter));
     let links = receipts.iter().filter_map(|receipt| receipt.link);
-    batch.each(LINK, links.map(|(campaign, serial, message)| (row_id(campaign, serial), message.0)));
+    batch.singly(LINK, links.map(|(campaign, serial, message)| (row_id(campaign, serial), message.0)));
     batch.each(POST, commit.letters.iter().map(|letter| (letter.id.0, letter.id.1, text(letter))));
     batch.each(DELETE_CAMPAIGN, deleted.map(|campaign| (campaign.0, range(campaign).0, range(campaign).1)));
     batch.each(FORGET, commit.forgotten.map(i64::from));

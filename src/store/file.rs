@@ -27,6 +27,7 @@ fn options(path: &Path) -> SqliteConnectOptions {
     SqliteConnectOptions::new()
         .filename(path)
         .busy_timeout(LOCK_WAIT)
+        .statement_cache_capacity(24)
         .pragma("synchronous", "FULL")
         .pragma("secure_delete", "ON")
         .pragma("cache_size", "-256")
@@ -45,7 +46,8 @@ async fn schema(connection: &mut SqliteConnection) -> Result<i64, StoreError> {
 pub async fn connect(path: &Path) -> Result<SqliteConnection, StoreError> {
     let mut connection = options(path).create_if_missing(true).connect().await?;
     if schema(&mut connection).await? < SCHEMA {
-        sqlx::raw_sql("PRAGMA journal_mode = WAL").execute(&mut connection).await?;
+        // A command touches about five pages, and syncing them is most of its time.
+        sqlx::raw_sql("PRAGMA page_size = 2048; PRAGMA journal_mode = WAL").execute(&mut connection).await?;
         MIGRATOR.run_direct(None, &mut connection, false).await?;
     }
     Ok(connection)

@@ -55,7 +55,7 @@ impl Lease {
 
     pub(super) async fn connection(&mut self) -> Result<&mut SqliteConnection, StoreError> {
         if self.open().connection.is_none() {
-            let connection = file::connect(&self.store.folder.database(self.ticket.guild)).await?;
+            let connection = Box::pin(file::connect(&self.store.folder.database(self.ticket.guild))).await?;
             self.open().connection = Some(connection);
         }
         Ok(self.open().connection.as_mut().expect("just connected"))

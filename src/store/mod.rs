@@ -100,8 +100,9 @@ impl Store {
         let mut lease = queued.await;
         if let Some(open) = lease.open.as_mut() {
             open.uses = if self.index().waiting_for_a_place > 0 { open.uses + 1 } else { 0 };
+            // Boxed, like the load below, to keep each waiting command small.
             if open.spoilt || open.uses >= TURN {
-                lease.close().await;
+                Box::pin(lease.close()).await;
             }
         }
         if lease.open.is_none() {
@@ -114,7 +115,7 @@ impl Store {
                     place.map_err(|_| StoreError::Inaccessible("the bot is stopping".to_owned()))?
                 }
             };
-            lease.load(place).await?;
+            Box::pin(lease.load(place)).await?;
         }
         lease.guild().roll_back();
         Ok(lease)

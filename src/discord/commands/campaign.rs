@@ -46,7 +46,7 @@ async fn campaign_create(
     #[description = "The campaign's name"] name: String,
     #[description = "Which house rules to start from"] rules: Choice<Preset>,
 ) -> Handled {
-    visit(ctx, Manner::Public, |visit| seats::create(visit, &name, rules.0)).await
+    visit(ctx, Manner::Public, move |visit| seats::create(visit, &name, rules.0)).await
 }
 
 /// Show this campaign's GMs, channels and settings
@@ -66,7 +66,7 @@ async fn campaign_set(
     #[autocomplete = "options::setting_values"]
     value: String,
 ) -> Handled {
-    visit(ctx, Manner::Public, |visit| setup::set(visit, &setting, &value)).await
+    visit(ctx, Manner::Public, move |visit| setup::set(visit, &setting, &value)).await
 }
 
 /// Appoint or remove a GM (GM, or Manage Server)
@@ -76,8 +76,10 @@ async fn campaign_gm(
     #[description = "Who"] user: UserId,
     #[description = "Remove them instead"] remove: Option<bool>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| seats::appoint(table, i64::from(user).into(), remove.unwrap_or(false)))
-        .await
+    play(ctx, Manner::Public, move |table| {
+        seats::appoint(table, i64::from(user).into(), remove.unwrap_or(false))
+    })
+    .await
 }
 
 /// Add this channel to a campaign that you run
@@ -88,7 +90,7 @@ async fn campaign_bind(
     #[autocomplete = "options::campaigns"]
     name: Option<String>,
 ) -> Handled {
-    visit(ctx, Manner::Public, |visit| seats::bind(visit, name)).await
+    visit(ctx, Manner::Public, move |visit| seats::bind(visit, name)).await
 }
 
 /// Take this channel out of its campaign (GM)
@@ -139,7 +141,7 @@ async fn privacy(
     #[description = "Remove your id and your own words, after asking"] forget: Option<bool>,
 ) -> Handled {
     if forget != Some(true) {
-        return visit(ctx, Manner::Private, |visit| game::privacy::show(visit, dms)).await;
+        return visit(ctx, Manner::Private, move |visit| game::privacy::show(visit, dms)).await;
     }
     let question = Post {
         buttons: vec![Press::Forget.button("Forget me")],

@@ -50,7 +50,7 @@ async fn character_create(
 ) -> Handled {
     let newcomer =
         Newcomer { name, class, level, scores, hp, player: player.map(|user| i64::from(user).into()) };
-    play(ctx, Manner::Public, |table| characters::create(table, newcomer)).await
+    play(ctx, Manner::Public, move |table| characters::create(table, newcomer)).await
 }
 
 /// Set a score, name, gold or AC; a GM can set anything
@@ -61,13 +61,13 @@ async fn character_set(
     #[description = "The new value. Gold takes +50 or -50; ac and save take auto"] value: String,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| edit::set_on_character(table, who.into(), stat.0, &value)).await
+    play(ctx, Manner::Public, move |table| edit::set_on_character(table, who.into(), stat.0, &value)).await
 }
 
 /// Choose which of your characters is active
 #[poise::command(slash_command, rename = "use")]
 async fn character_use(ctx: Context<'_>, #[description = "One of your characters"] who: String) -> Handled {
-    play(ctx, Manner::Public, |table| characters::switch_to(table, who.into())).await
+    play(ctx, Manner::Public, move |table| characters::switch_to(table, who.into())).await
 }
 
 /// List every character, living, dead or retired
@@ -79,7 +79,7 @@ async fn character_list(ctx: Context<'_>) -> Handled {
 /// Take a character out of the party
 #[poise::command(slash_command, rename = "retire")]
 async fn character_retire(ctx: Context<'_>, who: Option<String>) -> Handled {
-    play(ctx, Manner::Public, |table| characters::retire(table, who.into())).await
+    play(ctx, Manner::Public, move |table| characters::retire(table, who.into())).await
 }
 
 /// Hand a character to another player (GM)
@@ -91,7 +91,8 @@ async fn character_give(
     who: String,
     #[description = "Their new player"] player: UserId,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| characters::give(table, who.into(), i64::from(player).into())).await
+    play(ctx, Manner::Public, move |table| characters::give(table, who.into(), i64::from(player).into()))
+        .await
 }
 
 /// Show a character's sheet
@@ -102,7 +103,7 @@ async fn sheet(
     #[autocomplete = "options::characters"]
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Private, |table| standing::look_at(table, who.into())).await
+    play(ctx, Manner::Private, move |table| standing::look_at(table, who.into())).await
 }
 
 /// Show how the party stands
@@ -125,8 +126,10 @@ async fn hp_roll(
     #[description = "For a new level: add a die, or reroll them all"] method: Option<Choice<Method>>,
     #[description = "Under daily hit points: hours of rest"] hours: Option<i64>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| advancement::roll_hit_points(table, who.into(), chosen(method), hours))
-        .await
+    play(ctx, Manner::Public, move |table| {
+        advancement::roll_hit_points(table, who.into(), chosen(method), hours)
+    })
+    .await
 }
 
 /// Show a character's hit points
@@ -137,13 +140,13 @@ async fn hp_show(
     #[autocomplete = "options::characters"]
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Private, |table| standing::health_of(table, who.into())).await
+    play(ctx, Manner::Private, move |table| standing::health_of(table, who.into())).await
 }
 
 /// Grant a level (GM)
 #[poise::command(slash_command, guild_only)]
 async fn levelup(ctx: Context<'_>, target: String) -> Handled {
-    play(ctx, Manner::Public, |table| advancement::level_up(table, target.into())).await
+    play(ctx, Manner::Public, move |table| advancement::level_up(table, target.into())).await
 }
 
 /// Award experience, split evenly (GM)
@@ -153,7 +156,7 @@ async fn xp(
     #[description = "The total"] amount: i64,
     #[description = "Who shares it, if not the living party"] target: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| advancement::award(table, amount, target)).await
+    play(ctx, Manner::Public, move |table| advancement::award(table, amount, target)).await
 }
 
 /// Drain levels, and roll the lower maximum
@@ -163,5 +166,6 @@ async fn drain(
     target: Option<String>,
     #[description = "1 if left out"] levels: Option<i64>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| advancement::drain(table, target.into(), levels.unwrap_or(1))).await
+    play(ctx, Manner::Public, move |table| advancement::drain(table, target.into(), levels.unwrap_or(1)))
+        .await
 }

@@ -45,13 +45,13 @@ async fn attack(
         take: chosen(take),
         modifier: modifier.unwrap_or(0),
     };
-    play(ctx, Manner::Public, |table| combat::attack(table, who.into(), target, ac, &approach)).await
+    play(ctx, Manner::Public, move |table| combat::attack(table, who.into(), target, ac, &approach)).await
 }
 
 /// Move for the whole round, at 2 worse armour class
 #[poise::command(slash_command, guild_only, rename = "move")]
 async fn full_move(ctx: Context<'_>, who: Option<String>) -> Handled {
-    play(ctx, Manner::Public, |table| combat::full_move(table, who.into())).await
+    play(ctx, Manner::Public, move |table| combat::full_move(table, who.into())).await
 }
 
 /// Track a fight

@@ -27,7 +27,7 @@ async fn roll(
     dice: String,
     reason: Option<String>,
 ) -> Handled {
-    visit(ctx, Manner::Public, |visit| rolls::roll(visit, &dice, reason)).await
+    visit(ctx, Manner::Public, move |visit| rolls::roll(visit, &dice, reason)).await
 }
 
 /// Roll so that only the GMs see the result
@@ -39,7 +39,7 @@ async fn secret(
     dice: String,
     reason: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Discreet, |table| rolls::roll_in_secret(table, &dice, reason)).await
+    play(ctx, Manner::Discreet, move |table| rolls::roll_in_secret(table, &dice, reason)).await
 }
 
 /// See every live secret, privately (GM)
@@ -56,7 +56,7 @@ async fn reveal(
     #[autocomplete = "options::secrets"]
     secret: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Discreet, |table| rolls::reveal(table, secret)).await
+    play(ctx, Manner::Discreet, move |table| rolls::reveal(table, secret)).await
 }
 
 /// Named rolls
@@ -78,7 +78,7 @@ async fn saved_save(
     #[description = "The roll; it may use str, dex, level and other macros"] dice: String,
     #[description = "A character to keep it for; yourself if left out"] who: Option<String>,
 ) -> Handled {
-    visit(ctx, Manner::Private, |visit| macros::change(visit, &name, Some(dice), who)).await
+    visit(ctx, Manner::Private, move |visit| macros::change(visit, &name, Some(dice), who)).await
 }
 
 /// List your macros, and your character's
@@ -96,7 +96,7 @@ async fn saved_delete(
     name: String,
     #[description = "The character that keeps it, if one does"] who: Option<String>,
 ) -> Handled {
-    visit(ctx, Manner::Private, |visit| macros::change(visit, &name, None, who)).await
+    visit(ctx, Manner::Private, move |visit| macros::change(visit, &name, None, who)).await
 }
 
 /// Poses a question in the campaign, and answers it privately from another thread.

@@ -44,7 +44,7 @@ async fn foe_add(
         morale,
         hidden: hidden.unwrap_or(false),
     };
-    play(ctx, Manner::Discreet, |table| foes::add(table, muster)).await
+    play(ctx, Manner::Discreet, move |table| foes::add(table, muster)).await
 }
 
 /// Change a foe's numbers, name or status (GM)
@@ -57,7 +57,7 @@ async fn foe_set(
     #[description = "What to set"] stat: Choice<FoeStat>,
     #[description = "The new value"] value: String,
 ) -> Handled {
-    play(ctx, Manner::Discreet, |table| edit::set_on_foes(table, target.into(), stat.0, &value)).await
+    play(ctx, Manner::Discreet, move |table| edit::set_on_foes(table, target.into(), stat.0, &value)).await
 }
 
 /// Take foes out of the game (GM)
@@ -68,7 +68,7 @@ async fn foe_remove(
     #[autocomplete = "options::foes"]
     target: String,
 ) -> Handled {
-    play(ctx, Manner::Discreet, |table| foes::remove(table, target.into())).await
+    play(ctx, Manner::Discreet, move |table| foes::remove(table, target.into())).await
 }
 
 /// Bring hidden foes into sight (GM)
@@ -79,7 +79,7 @@ async fn foe_reveal(
     #[autocomplete = "options::foes"]
     target: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Discreet, |table| foes::reveal(table, target)).await
+    play(ctx, Manner::Discreet, move |table| foes::reveal(table, target)).await
 }
 
 /// List the foes that you know of
@@ -98,13 +98,13 @@ async fn morale(
     #[description = "The morale of a foe kept on paper"] score: Option<i64>,
     modifier: Option<i64>,
 ) -> Handled {
-    play(ctx, Manner::Discreet, |table| foes::morale(table, target, score, modifier.unwrap_or(0))).await
+    play(ctx, Manner::Discreet, move |table| foes::morale(table, target, score, modifier.unwrap_or(0))).await
 }
 
 /// Roll a reaction, for your eyes only (GM)
 #[poise::command(slash_command, guild_only)]
 async fn reaction(ctx: Context<'_>, modifier: Option<i64>) -> Handled {
-    play(ctx, Manner::Discreet, |table| foes::reaction(table, modifier.unwrap_or(0))).await
+    play(ctx, Manner::Discreet, move |table| foes::reaction(table, modifier.unwrap_or(0))).await
 }
 
 /// Roll surprise for both sides (GM)

@@ -34,7 +34,7 @@ async fn gear_add(
     who: Option<String>,
     #[description = "How it counts for encumbrance"] size: Option<Choice<Bulk>>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| {
+    play(ctx, Manner::Public, move |table| {
         actions::add(table, who.into(), &item, Details { count, damage, bonus, size: chosen(size) })
     })
     .await
@@ -50,7 +50,7 @@ async fn gear_drop(
     #[description = "How many; all if left out"] count: Option<i64>,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| actions::discard(table, who.into(), &item, count)).await
+    play(ctx, Manner::Public, move |table| actions::discard(table, who.into(), &item, count)).await
 }
 
 /// Take up a weapon, or two
@@ -66,7 +66,8 @@ async fn gear_wield(
     #[description = "Where two weapons' +1 goes"] stance: Option<Choice<Stance>>,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| actions::wield(table, who.into(), &main, offhand, chosen(stance))).await
+    play(ctx, Manner::Public, move |table| actions::wield(table, who.into(), &main, offhand, chosen(stance)))
+        .await
 }
 
 /// Put on armour or a shield
@@ -78,7 +79,7 @@ async fn gear_wear(
     item: String,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| actions::wear(table, who.into(), &item)).await
+    play(ctx, Manner::Public, move |table| actions::wear(table, who.into(), &item)).await
 }
 
 /// Put away a weapon, shield or armour
@@ -90,7 +91,7 @@ async fn gear_stow(
     item: String,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| actions::stow(table, who.into(), &item)).await
+    play(ctx, Manner::Public, move |table| actions::stow(table, who.into(), &item)).await
 }
 
 /// List a character's gear
@@ -112,5 +113,5 @@ async fn recover(
     #[description = "Their enchantment"] bonus: Option<i64>,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| actions::recover(table, who.into(), count, bonus)).await
+    play(ctx, Manner::Public, move |table| actions::recover(table, who.into(), count, bonus)).await
 }

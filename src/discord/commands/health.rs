@@ -27,7 +27,7 @@ async fn damage(
 ) -> Handled {
     let effect = chosen(save).unwrap_or(if kind.is_some() { SaveEffect::Negates } else { SaveEffect::None });
     let kind = chosen(kind).unwrap_or(SaveKind::Spells);
-    play(ctx, Manner::Public, |table| {
+    play(ctx, Manner::Public, move |table| {
         wounds::damage(table, &amount, target.into(), subdual.unwrap_or(false), effect, kind)
     })
     .await
@@ -40,7 +40,7 @@ async fn heal(
     #[description = "A number or dice"] amount: String,
     target: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| wounds::heal(table, &amount, target.into())).await
+    play(ctx, Manner::Public, move |table| wounds::heal(table, &amount, target.into())).await
 }
 
 /// Tend someone who is dying
@@ -50,13 +50,13 @@ async fn tend(
     #[description = "The patient, if there are several"] target: Option<String>,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| wounds::tend(table, who.into(), target.map(Pick::Typed))).await
+    play(ctx, Manner::Public, move |table| wounds::tend(table, who.into(), target.map(Pick::Typed))).await
 }
 
 /// Stop tending
 #[poise::command(slash_command, guild_only)]
 async fn untend(ctx: Context<'_>, who: Option<String>) -> Handled {
-    play(ctx, Manner::Public, |table| wounds::untend(table, who.into())).await
+    play(ctx, Manner::Public, move |table| wounds::untend(table, who.into())).await
 }
 
 /// Speak a dead character's last words
@@ -66,19 +66,19 @@ async fn lastwords(
     #[description = "What they say"] words: String,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| wounds::last_words(table, who.into(), &words)).await
+    play(ctx, Manner::Public, move |table| wounds::last_words(table, who.into(), &words)).await
 }
 
 /// Do something strenuous at 0 hit points, and drop to -1
 #[poise::command(slash_command, guild_only)]
 async fn exert(ctx: Context<'_>, who: Option<String>) -> Handled {
-    play(ctx, Manner::Public, |table| wounds::exert(table, who.into())).await
+    play(ctx, Manner::Public, move |table| wounds::exert(table, who.into())).await
 }
 
 /// Take the day's drink, and heal 1d6
 #[poise::command(slash_command, guild_only)]
 async fn booze(ctx: Context<'_>, who: Option<String>) -> Handled {
-    play(ctx, Manner::Public, |table| wounds::drink(table, who.into())).await
+    play(ctx, Manner::Public, move |table| wounds::drink(table, who.into())).await
 }
 
 /// Roll a saving throw
@@ -89,7 +89,7 @@ async fn save(
     modifier: Option<i64>,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| {
+    play(ctx, Manner::Public, move |table| {
         feats::save(table, who.into(), chosen(kind).unwrap_or(SaveKind::Death), modifier.unwrap_or(0))
     })
     .await
@@ -103,7 +103,8 @@ async fn check(
     modifier: Option<i64>,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| feats::check(table, who.into(), ability.0, modifier.unwrap_or(0))).await
+    play(ctx, Manner::Public, move |table| feats::check(table, who.into(), ability.0, modifier.unwrap_or(0)))
+        .await
 }
 
 /// Meet a horror: save or lose sanity
@@ -114,7 +115,7 @@ async fn sanity(
     #[description = "The loss; d6 if left out"] die: Option<Choice<SanityDie>>,
     #[description = "What they saw"] reason: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| {
+    play(ctx, Manner::Public, move |table| {
         feats::meet_horror(table, target.into(), chosen(die).unwrap_or_default(), reason)
     })
     .await
@@ -130,5 +131,5 @@ async fn jump(
     who: Option<String>,
 ) -> Handled {
     let pit = Pit { width: distance, runup: runup.unwrap_or(true), depth };
-    play(ctx, Manner::Public, |table| feats::jump(table, who.into(), pit)).await
+    play(ctx, Manner::Public, move |table| feats::jump(table, who.into(), pit)).await
 }

@@ -29,7 +29,7 @@ async fn cast(
 ) -> Handled {
     let words =
         Incantation { level, spell, target, damage, heal, save: chosen(save).unwrap_or(SaveEffect::Negates) };
-    play(ctx, Manner::Public, |table| magic::cast(table, who.into(), words)).await
+    play(ctx, Manner::Public, move |table| magic::cast(table, who.into(), words)).await
 }
 
 /// A character's spellbook
@@ -51,7 +51,7 @@ async fn spellbook_add(
     #[description = "Its level"] level: i64,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| magic::add_spell(table, who.into(), &spell, level)).await
+    play(ctx, Manner::Public, move |table| magic::add_spell(table, who.into(), &spell, level)).await
 }
 
 /// Pay to research or copy a spell, as game days pass
@@ -63,7 +63,7 @@ async fn spellbook_study(
     #[description = "A new spell, a standard one, or a copy"] kind: Choice<StudyKind>,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| magic::begin_study(table, who.into(), &spell, level, kind.0)).await
+    play(ctx, Manner::Public, move |table| magic::begin_study(table, who.into(), &spell, level, kind.0)).await
 }
 
 /// Strike out a spell, or give up its study
@@ -75,7 +75,7 @@ async fn spellbook_drop(
     spell: String,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| magic::drop_spell(table, who.into(), &spell)).await
+    play(ctx, Manner::Public, move |table| magic::drop_spell(table, who.into(), &spell)).await
 }
 
 /// Show a spellbook, and the day's slots

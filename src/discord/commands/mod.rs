@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 
 use super::ask::{Answered, Ask};
 use super::bot::Bot;
-use super::record::Manner;
+use super::record::{Manner, Record};
 use crate::game::table::{Table, Visit};
 use crate::refusal::Outcome;
 use crate::view::Tell;
@@ -30,6 +30,7 @@ type Context<'a> = poise::ApplicationContext<'a, Arc<Bot>, Infallible>;
 type Command = poise::Command<Arc<Bot>, Infallible>;
 /// A handler always answers for itself, refusals and faults included.
 type Handled = Result<(), Infallible>;
+type Action = Box<dyn FnOnce(&mut Visit, &mut Record) -> Outcome<()> + Send>;
 
 pub fn all() -> Vec<Command> {
     let groups = [
@@ -71,22 +72,28 @@ async fn answer(ask: &Ask, work: impl Future<Output = Answered> + Send) -> Handl
 }
 
 /// Runs an action on this channel's campaign.
-async fn play<T: Tell>(
+async fn play<T: Tell + 'static>(
     ctx: Context<'_>,
     manner: Manner,
-    action: impl FnOnce(&mut Table) -> Outcome<T> + Send,
+    action: impl FnOnce(&mut Table) -> Outcome<T> + Send + 'static,
 ) -> Handled {
-    visit(ctx, manner, |visit| action(&mut visit.table()?)).await
+    visit(ctx, manner, move |visit| action(&mut visit.table()?)).await
 }
 
 /// Runs an action that needs no campaign.
-async fn visit<T: Tell>(
+async fn visit<T: Tell + 'static>(
     ctx: Context<'_>,
     manner: Manner,
-    action: impl FnOnce(&mut Visit) -> Outcome<T> + Send,
+    action: impl FnOnce(&mut Visit) -> Outcome<T> + Send + 'static,
 ) -> Handled {
-    let ask = ask(ctx);
-    answer(&ask, ask.visit(manner, action)).await
+    let action: Action = Box::new(move |visit, record| record.outcome(visit, manner, action));
+    run(ask(ctx), action);
+    Ok(())
+}
+
+/// In a task of its own, which frees the frameworks' far larger ones while the command waits its turn.
+fn run(ask: Ask, action: Action) {
+    ask.bot.clone().spawn(async move { ask.answer(async { ask.turn().await?.act(action).await }).await });
 }
 
 async fn list(ctx: Context<'_>, listing: Listing, who: Option<String>) -> Handled {

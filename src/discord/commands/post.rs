@@ -24,8 +24,10 @@ async fn ask_for(
     reason: Option<String>,
     blind: Option<bool>,
 ) -> Handled {
-    play(ctx, Manner::Gathered, |table| requests::request(table, what?, who, reason, blind.unwrap_or(false)))
-        .await
+    play(ctx, Manner::Gathered, move |table| {
+        requests::request(table, what?, who, reason, blind.unwrap_or(false))
+    })
+    .await
 }
 
 /// Ask for rolls, which players answer with a button (GM)
@@ -113,7 +115,7 @@ async fn request_cancel(ctx: Context<'_>) -> Handled {
 /// Say that you have had your turn this round
 #[poise::command(slash_command, guild_only)]
 async fn done(ctx: Context<'_>, who: Option<String>) -> Handled {
-    play(ctx, Manner::Public, |table| attendance::done(table, who.into())).await
+    play(ctx, Manner::Public, move |table| attendance::done(table, who.into())).await
 }
 
 /// Leave standing orders, which the GM sees if you are late
@@ -124,8 +126,10 @@ async fn orders(
     #[description = "Remove them"] clear: Option<bool>,
     who: Option<String>,
 ) -> Handled {
-    play(ctx, Manner::Private, |table| attendance::orders(table, who.into(), text, clear.unwrap_or(false)))
-        .await
+    play(ctx, Manner::Private, move |table| {
+        attendance::orders(table, who.into(), text, clear.unwrap_or(false))
+    })
+    .await
 }
 
 /// Stop your pings while you are away
@@ -135,7 +139,7 @@ async fn away(
     #[description = "A date like 2030-01-31, or a time like 5d"] until: Option<String>,
     #[description = "You are back"] back: Option<bool>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| attendance::away(table, until, back.unwrap_or(false))).await
+    play(ctx, Manner::Public, move |table| attendance::away(table, until, back.unwrap_or(false))).await
 }
 
 /// Read what has happened here

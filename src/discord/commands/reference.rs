@@ -30,7 +30,7 @@ async fn rule(
     name: Option<String>,
 ) -> Handled {
     let manner = if name.is_some() { Manner::Shown } else { Manner::Private };
-    visit(ctx, manner, |visit| {
+    visit(ctx, manner, move |visit| {
         let settings = visit.table().ok().map(|table| table.rules.settings);
         rulebook::explain(name.as_deref(), settings.as_ref())
     })

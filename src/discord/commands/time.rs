@@ -18,7 +18,7 @@ async fn next(ctx: Context<'_>) -> Handled {
 /// Let ten minutes pass (GM)
 #[poise::command(slash_command, guild_only)]
 async fn turn(ctx: Context<'_>) -> Handled {
-    play(ctx, Manner::Public, |table| time::turn(table, false)).await
+    play(ctx, Manner::Public, move |table| time::turn(table, false)).await
 }
 
 /// Rest the party, and start a new day (GM)
@@ -32,7 +32,7 @@ async fn rest(
     #[rename = "new-day"]
     new_day: Option<bool>,
 ) -> Handled {
-    play(ctx, Manner::Public, |table| {
+    play(ctx, Manner::Public, move |table| {
         let order = RestOrder::read(table, hours, except, days.unwrap_or(1), new_day.unwrap_or(true))?;
         game::rest::rest(table, order, false)
     })
