@@ -59,10 +59,12 @@ impl Tell for Danger {
             say!(pen, "{name} is dying and untended, and will die.");
         }
         for (name, risk) in &self.mornings {
-            let dying = when(risk.dying > 0.0, format!(", and {} of waking dying", percent(risk.dying)));
+            let dying = when(risk.dying > 0.0, format!(" ({} dying)", percent(risk.dying)));
+            let collapse =
+                when(risk.collapse > 0.0, format!(", and {} of collapse{dying}", percent(risk.collapse)));
             say!(
                 pen,
-                "{name}, on {} of rest, has a {} chance of death in the morning{dying}.",
+                "{name}, on {} of rest, has a {} chance of death in the morning{collapse}.",
                 count(risk.hours, "hour"),
                 percent(risk.death)
             );
