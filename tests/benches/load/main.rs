@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
-use hireling::testing::local::{Action, Audience, GM, Message, Route, Trouble};
+use hireling::testing::local::{Action, Audience, GM, Message, Route, Seat, Trouble, server_id};
 use rig::{Rig, entry_number, quantile, seat};
 
 const ROLL: &str = "/roll 1d20+5";
@@ -145,7 +145,7 @@ async fn start(rig: &mut Rig) {
     let path = rig.folder.path().join("due.json");
     std::fs::write(&path, export.to_string()).unwrap();
     for server in spread(1) {
-        let elsewhere = hireling::testing::local::Seat::new(GM, format!("s{server}:inn").parse().unwrap());
+        let elsewhere = Seat::new(GM, format!("s{server}:inn").parse().unwrap());
         rig.run(&elsewhere, &format!("/campaign import \"{}\" name:Due{server}", path.display())).await;
     }
     rig.discord.disrupt(Route::CreateMessage, usize::MAX, Trouble::FailBefore);
@@ -156,6 +156,15 @@ async fn start(rig: &mut Rig) {
     assert!(Instant::now() < soon, "the deadlines must fall due while the bot is down");
     tokio::time::sleep_until(soon.into()).await;
     rig.discord.calm();
+    // The sweep starts with the newest files. Ageing these makes it go through all the others first.
+    for server in spread(1).chain(spread(2)) {
+        for ending in ["db", "db-wal"] {
+            let path = rig.folder.path().join(format!("data/{}.{ending}", server_id(&format!("s{server}"))));
+            if let Ok(file) = std::fs::File::open(path) {
+                file.set_modified(std::time::UNIX_EPOCH).unwrap();
+            }
+        }
+    }
 
     let (before, began) = (rig.discord.history_len(), Instant::now());
     rig.start().await;
