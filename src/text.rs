@@ -11,12 +11,21 @@ use crate::markdown;
 /// Declares an enum whose variants are the words of a choice, a setting or a file.
 macro_rules! keywords {
     ($($(#[$meta:meta])* pub enum $name:ident { $($body:tt)* })+) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
         #[derive(strum::Display, strum::EnumString, strum::VariantNames, strum::VariantArray)]
         #[serde(rename_all = "kebab-case")]
         #[strum(serialize_all = "kebab-case")]
         $(#[$meta])*
         pub enum $name { $($body)* }
+
+        /// A file's words are read as loosely as typed ones.
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let word = <String as serde::Deserialize>::deserialize(deserializer)?;
+                let known = word.parse().ok().or_else(|| $crate::text::keyword(&word));
+                known.ok_or_else(|| serde::de::Error::unknown_variant(&word, <Self as strum::VariantNames>::VARIANTS))
+            }
+        }
     )+};
 }
 pub(crate) use keywords;
@@ -197,6 +206,14 @@ mod tests {
             (find("Gorm"), find("gormu"), find("go"), find("")),
             (Ok(2), Ok(1), Err(vec![1, 2]), Err(vec![]))
         );
+    }
+
+    #[test]
+    fn a_keyword_in_a_file_is_read_whatever_its_case_or_spacing() {
+        use crate::rules::settings::TwoWeapons;
+        let read = |json| serde_json::from_str::<TwoWeapons>(json).map_err(|error| error.to_string());
+        assert_eq!(read(r#"" Better Die ""#), Ok(TwoWeapons::BetterDie));
+        assert!(read(r#""both""#).unwrap_err().contains("expected `better-die` or `stance`"));
     }
 
     #[test]
