@@ -4,6 +4,7 @@ mod clock;
 mod dice;
 mod discord;
 mod game;
+mod hash;
 mod host;
 mod ids;
 mod limits;

@@ -11,7 +11,7 @@ pub const LONGEST: usize = 2_000;
 /// Messages that one reply may run to.
 const MOST_PARTS: usize = 5;
 
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Post {
     pub text: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -21,7 +21,7 @@ pub struct Post {
     pub pings: Vec<UserId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Button {
     pub id: String,
     pub label: String,

@@ -32,11 +32,9 @@ struct Stale {
     is_closing: bool,
 }
 
-/// FNV-1a, because digests are stored and std's hashers may change between releases.
 fn digest(value: impl Serialize) -> String {
     let json = serde_json::to_vec(&value).expect("a board is plain data");
-    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", json.into_iter().fold(0xcbf2_9ce4_8422_2325, mix))
+    format!("{:016x}", crate::hash::stable(json))
 }
 
 fn stale(campaign: &Campaign, now: UnixTime) -> Vec<Stale> {

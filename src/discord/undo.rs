@@ -5,27 +5,32 @@ use super::record::{Manner, Record};
 use super::turn::Turn;
 use crate::game::aftermath;
 use crate::game::log::Label;
-use crate::game::table::{Asked, Place, Table};
+use crate::game::table::{Asked, Place, Table, Visit};
 use crate::game::undo::{self, Refused, Undone};
+use crate::ids::CampaignId;
 use crate::post::{Address, Post};
-use crate::refusal::Refusal;
+use crate::refusal::{Outcome, Refusal};
 use crate::view::log::{Notice, by_number};
 use crate::view::whispers::Dm;
 use crate::view::{Sight, buttons};
 
+fn campaign_of_gm(visit: &mut Visit) -> Outcome<CampaignId> {
+    let table = visit.table()?;
+    table.require_gm()?;
+    Ok(table.campaign.id)
+}
+
 pub async fn undo(ask: &Ask, entry: Option<String>) -> Answered {
     let mut turn = ask.turn().await?;
     let Some(typed) = entry else { return back_to(turn, None, false).await };
-    let campaign =
-        turn.look(|visit| visit.table().and_then(|table| table.require_gm().map(|()| table.campaign.id)))?;
+    let campaign = turn.look(campaign_of_gm)?;
     let label = Label::parse(&typed).ok_or_else(|| Refusal::from(Refused::NotALabel(typed)))?;
     let serial = turn.lease()?.serial_of(campaign, ask.caller.place.room(), label).await?;
     back_to(turn, Some(serial.ok_or_else(|| Refusal::from(Refused::NoSuchEntry(label)))?), false).await
 }
 
 pub async fn back_to(mut turn: Turn<'_>, serial: Option<i64>, confirmed: bool) -> Answered {
-    let campaign =
-        turn.look(|visit| visit.table().and_then(|table| table.require_gm().map(|()| table.campaign.id)))?;
+    let campaign = turn.look(campaign_of_gm)?;
     let changes = turn.lease()?.undoable(campaign, serial).await?;
     turn.ask.require_in_time().await?;
     turn.act(|visit, record| {

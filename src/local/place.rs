@@ -130,13 +130,11 @@ fn name(typed: &str) -> Option<String> {
     (fits && plain).then(|| typed.to_lowercase())
 }
 
-/// FNV-1a, because saved games hold these ids and std's hashers may change between releases.
+/// Saved games hold these ids, so they must never change.
 fn stable_id(kind: &str, name: &str) -> u64 {
     // The kind goes last so that names one letter apart still spread over the shards.
     let bytes = name.bytes().chain([0]).chain(kind.bytes());
-    let hash = bytes.fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
+    let hash = crate::hash::stable(bytes);
     // Nineteen digits, like a real id, and within SQLite's signed integers.
     (hash >> 4) | (1 << 60)
 }
