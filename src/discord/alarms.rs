@@ -67,7 +67,7 @@ pub fn ring(bot: &Arc<Bot>) {
         let shared = bot.clone();
         bot.spawn(async move { attend(&shared, guild).await });
     }
-    presence::delete_the_long_gone(bot);
+    presence::start_due_reviews(bot);
 }
 
 async fn attend(bot: &Arc<Bot>, guild: GuildId) {

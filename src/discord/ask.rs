@@ -152,7 +152,7 @@ impl Ask {
             return;
         }
         let in_hand = self.guild.map(|guild| {
-            self.bot.presence.is_here(&self.bot, guild);
+            super::presence::is_here(&self.bot, guild);
             self.bot.store.take_in_hand(guild, self.id)
         });
         let answer = self.settle(Box::pin(work)).await;

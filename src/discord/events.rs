@@ -25,7 +25,7 @@ pub async fn handle(
             let listed = ready.guilds.iter().map(|guild| GuildId(guild.id.into())).collect();
             presence::listed(bot, Shards { first: id, last: id, ..bot.shards }, listed).await;
         }
-        FullEvent::GuildCreate { guild, .. } => bot.presence.is_here(bot, GuildId(guild.id.into())),
+        FullEvent::GuildCreate { guild, .. } => presence::invited(bot, GuildId(guild.id.into())).await,
         FullEvent::GuildDelete { incomplete, .. } if !incomplete.unavailable => {
             presence::removed(bot, GuildId(incomplete.id.into())).await
         }

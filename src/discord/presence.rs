@@ -1,125 +1,140 @@
-//! Which servers have removed the bot. A file is kept for 30 days, and deleted only while Discord itself,
-//! in this run, says that the application which wrote it is not in that server.
+//! Which servers have removed the bot. A file is kept for 30 days, and deleted only while Discord itself
+//! says that the application which wrote it is not in that server.
+//!
+//! serenity handles events in no set order, so a removal and an invitation may swap. Each change is
+//! therefore reviewed a little later, by asking Discord.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use reqwest::Method;
 
 use super::Shards;
 use super::bot::{Bot, locked};
-use super::rest::Call;
+use super::rest::{Call, SendError};
 use crate::clock::UnixTime;
 use crate::ids::GuildId;
-use crate::store::StoreError;
+use crate::store::{Lease, StoreError};
 
 const KEPT_FOR: i64 = 30 * 24 * 60 * 60;
+const REVIEW_AFTER: i64 = 60;
 const ASK_AGAIN_AFTER: i64 = 60 * 60;
 /// Unknown guild, and no access.
 const NOT_A_MEMBER: [i64; 2] = [10004, 50001];
 
-#[derive(Default)]
-pub struct Presence(Mutex<Known>);
-
-#[derive(Default)]
-struct Known {
-    here: HashSet<GuildId>,
+pub struct Presence {
     /// Those with a marker on disk.
-    marked: HashSet<GuildId>,
-    /// Those reported gone in this run, and when to delete their files.
-    gone: HashMap<GuildId, UnixTime>,
+    marked: Mutex<HashSet<GuildId>>,
+    /// When to ask Discord about each server.
+    reviews: Mutex<HashMap<GuildId, UnixTime>>,
 }
 
 impl Presence {
     pub fn new(marked: Vec<GuildId>) -> Self {
-        Self(Mutex::new(Known { marked: marked.into_iter().collect(), ..Known::default() }))
+        Self { marked: Mutex::new(marked.into_iter().collect()), reviews: Mutex::default() }
     }
 
     pub fn is_gone(&self, guild: GuildId) -> bool {
-        locked(&self.0).marked.contains(&guild)
+        locked(&self.marked).contains(&guild)
     }
 
-    pub fn is_here(&self, bot: &Bot, guild: GuildId) {
-        let mut known = locked(&self.0);
-        known.here.insert(guild);
-        if known.marked.remove(&guild) {
-            known.gone.remove(&guild);
-            if let Err(error) = bot.store.folder.unmark_removed(guild) {
-                tracing::error!(%guild, "cannot remove the marker of a server that is back: {error}");
-            }
-            bot.alarms.set(guild, bot.clock.now());
-        }
+    fn review_by(&self, guild: GuildId, at: UnixTime) {
+        locked(&self.reviews).entry(guild).and_modify(|due| *due = at.min(*due)).or_insert(at);
     }
 }
 
 /// READY lists every server of a shard, even those in an outage. Any other has removed the bot.
 pub async fn listed(bot: &Bot, shard: Shards, listed: HashSet<GuildId>) {
-    locked(&bot.presence.0).here.retain(|guild| !shard.own(*guild));
-    listed.iter().for_each(|guild| bot.presence.is_here(bot, *guild));
-    for guild in bot.store.folder.guilds().unwrap_or_default() {
-        if shard.own(guild) && !listed.contains(&guild) {
-            mark(bot, guild).await;
-        }
+    for guild in bot.store.folder.guilds().unwrap_or_default().into_iter().filter(|guild| shard.own(*guild)) {
+        if listed.contains(&guild) { invited(bot, guild).await } else { removed(bot, guild).await }
+    }
+}
+
+pub async fn invited(bot: &Bot, guild: GuildId) {
+    if !bot.presence.is_gone(guild) {
+        return;
+    }
+    bot.presence.review_by(guild, bot.clock.now() + REVIEW_AFTER);
+    // An invitation from before the removal must not start the 30 days afresh.
+    if is_member(bot, guild).await.unwrap_or(true) {
+        is_here(bot, guild);
     }
 }
 
 pub async fn removed(bot: &Bot, guild: GuildId) {
-    locked(&bot.presence.0).here.remove(&guild);
-    mark(bot, guild).await;
+    if bot.stopping.load(Ordering::SeqCst) {
+        return;
+    }
+    let (now, is_news) = (bot.clock.now(), !bot.presence.is_gone(guild));
+    match bot.store.lease(guild).await.and_then(|mut lease| mark(bot, guild, &mut lease)) {
+        Ok(Some(_)) if is_news => bot.presence.review_by(guild, now + REVIEW_AFTER),
+        Ok(Some(expiry)) => bot.presence.review_by(guild, expiry),
+        Ok(None) => {}
+        Err(error) => try_later(bot, guild, &error),
+    }
 }
 
-async fn mark(bot: &Bot, guild: GuildId) {
-    if bot.stopping.load(std::sync::atomic::Ordering::SeqCst) {
-        return;
-    }
-    let Ok(mut lease) = bot.store.lease(guild).await else { return };
-    let mut known = locked(&bot.presence.0);
-    if lease.guild().application() != Some(bot.application) || known.here.contains(&guild) {
-        return;
-    }
-    match bot.store.folder.mark_removed(guild, bot.clock.now()) {
-        Ok(since) => {
-            known.marked.insert(guild);
-            known.gone.insert(guild, since + KEPT_FOR);
+pub fn is_here(bot: &Bot, guild: GuildId) {
+    let mut marked = locked(&bot.presence.marked);
+    if marked.remove(&guild) {
+        if let Err(error) = bot.store.folder.unmark_removed(guild) {
+            tracing::error!(%guild, "cannot remove the marker of a server that is back: {error}");
         }
-        Err(error) => tracing::error!(%guild, "cannot note that a server removed the bot: {error}"),
+        bot.alarms.set(guild, bot.clock.now());
     }
 }
 
-pub fn delete_the_long_gone(bot: &Arc<Bot>) {
+/// Returns when the file may be deleted, unless another application wrote it.
+fn mark(bot: &Bot, guild: GuildId, lease: &mut Lease) -> Result<Option<UnixTime>, StoreError> {
+    if lease.guild().application() != Some(bot.application) {
+        return Ok(None);
+    }
+    let mut marked = locked(&bot.presence.marked);
+    let since = bot.store.folder.mark_removed(guild, bot.clock.now())?;
+    marked.insert(guild);
+    Ok(Some(since + KEPT_FOR))
+}
+
+pub fn start_due_reviews(bot: &Arc<Bot>) {
     let now = bot.clock.now();
-    let expired: Vec<_> = locked(&bot.presence.0).gone.extract_if(|_, due| *due <= now).collect();
-    for (guild, _) in expired {
+    let due: Vec<_> = locked(&bot.presence.reviews).extract_if(|_, at| *at <= now).collect();
+    for (guild, _) in due {
         let shared = bot.clone();
-        bot.spawn(async move {
-            if let Err(error) = delete(&shared, guild).await {
-                tracing::error!(%guild, "cannot delete the file of a server that removed the bot: {error}");
-            }
-        });
+        bot.spawn(async move { review(&shared, guild).await });
     }
 }
 
-async fn delete(bot: &Bot, guild: GuildId) -> Result<(), StoreError> {
-    // Events are handled in no set order, so an invitation may have been overtaken by the removal before it.
-    match bot.rest.call(&Call::new(Method::GET, format!("/guilds/{guild}"), None)).await {
-        Err(error) if error.has_code(&NOT_A_MEMBER) => {}
-        Ok(_) => {
-            bot.presence.is_here(bot, guild);
-            return Ok(());
-        }
-        Err(error) => {
-            tracing::warn!(%guild, "keeping the file of a server whose removal is unconfirmed: {error}");
-            let mut known = locked(&bot.presence.0);
-            if known.marked.contains(&guild) {
-                known.gone.entry(guild).or_insert(bot.clock.now() + ASK_AGAIN_AFTER);
-            }
-            return Ok(());
-        }
+async fn review(bot: &Bot, guild: GuildId) {
+    match is_member(bot, guild).await {
+        Ok(true) => is_here(bot, guild),
+        Ok(false) => keep_or_delete(bot, guild).await.unwrap_or_else(|error| try_later(bot, guild, &error)),
+        Err(error) => try_later(bot, guild, &error),
     }
-    let lease = bot.store.lease(guild).await?;
-    if locked(&bot.presence.0).marked.remove(&guild) {
-        lease.delete().await?;
-        tracing::info!(%guild, "deleted the file of a server that removed the bot 30 days ago");
+}
+
+async fn keep_or_delete(bot: &Bot, guild: GuildId) -> Result<(), StoreError> {
+    let mut lease = bot.store.lease(guild).await?;
+    match mark(bot, guild, &mut lease)? {
+        Some(expiry) if expiry <= bot.clock.now() => {
+            lease.delete().await?;
+            locked(&bot.presence.marked).remove(&guild);
+            tracing::info!(%guild, "deleted the file of a server that removed the bot 30 days ago");
+        }
+        Some(expiry) => bot.presence.review_by(guild, expiry),
+        None => {}
     }
     Ok(())
+}
+
+async fn is_member(bot: &Bot, guild: GuildId) -> Result<bool, SendError> {
+    match bot.rest.call(&Call::new(Method::GET, format!("/guilds/{guild}"), None)).await {
+        Err(error) if error.has_code(&NOT_A_MEMBER) => Ok(false),
+        answer => answer.map(|_| true),
+    }
+}
+
+fn try_later(bot: &Bot, guild: GuildId, error: &dyn std::error::Error) {
+    tracing::warn!(%guild, "keeping the file of a server that may have removed the bot: {error}");
+    bot.presence.review_by(guild, bot.clock.now() + ASK_AGAIN_AFTER);
 }

@@ -164,6 +164,11 @@ impl Discord {
         self.world().servers.insert(server_id(name), (name.to_owned(), presence));
     }
 
+    /// Tells the bot of a change that no longer holds, as when a later event has overtaken it.
+    pub fn announce_stale(&self, name: &str, presence: Presence) {
+        self.world().announce(name, presence);
+    }
+
     /// Cuts off every shard.
     pub fn disconnect(&self, how: Disconnect) {
         self.world().gateway.disconnect(how);

@@ -118,8 +118,12 @@ impl World {
     }
 
     pub fn set_server(&mut self, name: &str, presence: Presence) {
+        self.servers.insert(server_id(name), (name.to_owned(), presence));
+        self.announce(name, presence);
+    }
+
+    pub fn announce(&mut self, name: &str, presence: Presence) {
         let id = server_id(name);
-        self.servers.insert(id, (name.to_owned(), presence));
         let (event, data) = match presence {
             Presence::Joined => ("GUILD_CREATE", wire::guild(id, name)),
             Presence::Outage => ("GUILD_DELETE", json!({"id": id.to_string(), "unavailable": true})),

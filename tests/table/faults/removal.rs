@@ -68,13 +68,41 @@ async fn a_new_invitation_within_thirty_days_restores_the_game_and_its_deadlines
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn an_invitation_overtaken_by_the_removal_after_it_does_not_put_off_the_deletion() {
+    let mut table = table().await;
+    let discord = &table.discord().clone();
+    remove(&table, HOME).await;
+    play(&mut table, &["wait 20d"]).await;
+    let asked = discord.requests(Route::Server);
+    discord.announce_stale(HOME, Presence::Joined);
+    until("the bot asks Discord", async || discord.requests(Route::Server) > asked).await;
+    play(&mut table, &["wait 1h", "wait 10d"]).await;
+    until("it is deleted", async || !is_kept(&table, HOME)).await;
+    finish(table).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_removal_overtaken_by_the_invitation_after_it_does_not_silence_a_deadline() {
+    let mut table = table().await;
+    let discord = &table.discord().clone();
+    play(&mut table, &["/campaign set pace 1d", "/fight start"]).await;
+    discord.announce_stale(HOME, Presence::Removed);
+    until("the removal is noted", async || marker(table.data_dir(), HOME).exists()).await;
+    play(&mut table, &["wait 25h"]).await;
+    hear(discord, &dm("gm"), "time is up").await;
+    assert!(!marker(table.data_dir(), HOME).exists());
+    finish(table).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_file_is_deleted_only_when_discord_confirms_that_the_bot_is_gone() {
     let mut table = table().await;
     let discord = &table.discord().clone();
     remove(&table, HOME).await;
-    discord.disrupt(Route::Server, 1, Trouble::FailBefore);
+    discord.disrupt(Route::Server, usize::MAX, Trouble::FailBefore);
     play(&mut table, &["wait 31d"]).await;
     assert!(is_kept(&table, HOME));
+    discord.calm();
     // An invitation that the bot never heard of.
     discord.set_server_silently(HOME, Presence::Joined);
     play(&mut table, &["wait 2h"]).await;
