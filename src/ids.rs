@@ -53,6 +53,7 @@ ids! {
     CampaignId,
     /// Never shown to players: a gap would betray a hidden foe.
     CreatureId,
+    FightId,
     RequestId,
     /// Random, so that a button tells nothing and cannot be guessed.
     OfferKey,

@@ -62,7 +62,7 @@ pub async fn export(ask: &Ask) -> Answered {
     let mut turn = ask.turn().await?;
     let (export, reader) =
         turn.look(|visit| visit.table().and_then(|mut table| Ok((Export::of(&mut table)?, table.reader()))))?;
-    let recent = turn.lease()?.entries(Span::latest(reader, EXPORTED_ENTRIES)).await?;
+    let recent = turn.lease()?.entries_with_subjects(Span::latest(reader, EXPORTED_ENTRIES)).await?;
     drop(turn);
     let (exported, bytes) = elsewhere(ask, move || export.write(recent)).await??;
     send(ask, Sight::Gm.read(&exported), vec![file(&exported.name, ".json", bytes)]).await
@@ -80,7 +80,6 @@ pub async fn import(ask: &Ask, attachment: &Attachment, name: Option<String>) ->
             entry,
             throws: Default::default(),
             earlier: None,
-            subjects: vec![],
         });
         record.commit.entries.extend(entries);
         // Discreet, since a public reply would show everyone the file.

@@ -11,13 +11,11 @@ use crate::refusal::Outcome;
 use crate::store::Span;
 use crate::view::Sight;
 use crate::view::buttons::{Listing, Press};
-use crate::view::log::Excerpt;
+use crate::view::log::{self, Excerpt};
 use crate::view::sheet::{GearList, SpellBook};
 
 const PAGE: usize = LONGEST - 40;
 const MOST_ENTRIES: usize = 10;
-/// Of a catch-up page, for how the caller's characters stand.
-const SITUATION: usize = 900;
 
 pub async fn show(
     ask: &Ask,
@@ -100,24 +98,8 @@ async fn entries(
         ))
     })?;
     let entries = turn.lease()?.entries(span).await?;
-    let heading = match (listing, entries.is_empty()) {
-        (Listing::Catchup, true) => "**Nothing has happened here since you last acted.**",
-        (Listing::Catchup, false) => "**Since you last acted**",
-        (_, true) => "**The log** has nothing to show here.",
-        (_, false) => "**The log**",
-    };
-    let footing = situation.map(|text| format!("\n\n{}", pages(&text, SITUATION)[0])).unwrap_or_default();
     let (guild, here) = (turn.ask.guild.unwrap_or_default(), turn.ask.caller.place.room());
-    let mut room = (PAGE - heading.len() - footing.chars().count()) as isize;
     let excerpts = entries.iter().take(MOST_ENTRIES).map(|entry| sight.read(&Excerpt { entry, guild, here }));
-    let mut shown: Vec<_> = excerpts
-        .take_while(|excerpt| {
-            room -= excerpt.chars().count() as isize + 1;
-            room >= 0
-        })
-        .collect();
-    let older = (shown.len() < entries.len()).then_some(skip + shown.len());
-    shown.push(heading.to_owned());
-    shown.reverse();
-    Ok((shown.join("\n") + &footing, older))
+    let (text, shown) = log::page(excerpts.collect(), situation, PAGE);
+    Ok((text, (shown < entries.len()).then_some(skip + shown)))
 }

@@ -6,7 +6,7 @@ use super::reply::Answer;
 use super::{files, listing, undo};
 use crate::game::offer::{Lapsed, Offer};
 use crate::game::table::Visit;
-use crate::game::{advancement, combat, gear, privacy, requests, rest, seats, time, wounds};
+use crate::game::{advancement, answers, combat, gear, privacy, rest, seats, time, wounds};
 use crate::ids::OfferKey;
 use crate::refusal::{Outcome, Refusal};
 use crate::text::{number, quote};
@@ -76,8 +76,8 @@ fn accept(visit: &mut Visit, record: &mut Record, key: OfferKey, typed: &str) ->
         Offer::Rest { order, .. } => play!(Public, |table| rest::rest(table, order, true)),
         Offer::Recover { who } => play!(Public, |table| gear::recover(table, who.into(), None, None)),
         Offer::Award => play!(Public, |table| advancement::award(table, figure()?, None)),
-        Offer::Answer { request } => play!(Gathered, |table| requests::answer(table, request, false)),
-        Offer::RollForLate { request } => play!(Gathered, |table| requests::answer(table, request, true)),
+        Offer::Answer { request } => play!(Gathered, |table| answers::answer(table, request, false)),
+        Offer::RollForLate { request } => play!(Gathered, |table| answers::answer(table, request, true)),
         Offer::Delete { .. } => record.outcome(visit, Manner::Public, seats::delete),
         Offer::Undo { .. } => unreachable!("it reads the log first, in `press`"),
     }?;

@@ -71,6 +71,7 @@ impl Record {
         let manner = match manner {
             _ if table.notes.asks_first => Manner::Private,
             Manner::Public if table.notes.discreet => Manner::Discreet,
+            Manner::Gathered if table.notes.announced => Manner::Discreet,
             manner => manner,
         };
         let changed = table.campaign.game_has_changed();
@@ -159,13 +160,16 @@ impl Record {
             public,
             gm,
             undone: false,
+            subjects: table.notes.subjects.clone(),
         };
         let entry = table.campaign.enter(entry);
         let moved_seats = table.campaign.seats.0.changed().any(|(_, before, _)| before.is_some());
+        let gm_rolled = table.is_gm() && !table.cup.throws.is_empty();
         let tallies = table.campaign.tallies.edit();
+        tallies.gm_rolled_last = !undoable && (gm_rolled || tallies.gm_rolled_last);
         tallies.seats_moved_last = moved_seats || (tallies.seats_moved_last && !undoable);
         tallies.changes += i64::from(undoable);
-        if entry.public.is_some() {
+        if entry.public.is_some() && !table.notes.is_aside {
             tallies.last_acted.entry(user).or_default().insert(room, entry.serial);
         }
         self.commit.entries.push(NewEntry {
@@ -173,7 +177,6 @@ impl Record {
             entry: entry.clone(),
             throws: std::mem::take(&mut table.cup.throws),
             earlier: undoable.then(|| table.campaign.earlier()),
-            subjects: table.notes.subjects.iter().copied().collect(),
         });
         entry
     }

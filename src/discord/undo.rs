@@ -47,7 +47,7 @@ fn tell(table: &mut Table, record: &mut Record, undone: &Undone) {
     let (campaign, account) = (table.campaign.id, Sight::Gm.read(undone));
     let whispers = aftermath::settle(table);
     let tallies = table.campaign.tallies.edit();
-    (tallies.changes, tallies.seats_moved_last) = (tallies.changes + 1, false);
+    (tallies.changes, tallies.seats_moved_last, tallies.gm_rolled_last) = (tallies.changes + 1, false, false);
     record.commit.undone = undone.entries.iter().map(|entry| (campaign, entry.serial)).collect();
     let mut rooms: Vec<Place> = Vec::new();
     for entry in undone.entries.iter().filter(|entry| entry.public.is_some()) {

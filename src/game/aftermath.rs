@@ -24,7 +24,7 @@ pub enum Whisper {
         number: i64,
         roll: SecretRoll,
     },
-    /// Everyone has answered, apart from those who are away.
+    /// Everyone has answered, apart from those who are away or have no player.
     AllIn {
         to: Waiting,
         away: Vec<Awaited>,
@@ -74,7 +74,11 @@ pub fn settle(table: &mut Table) -> Vec<Whisper> {
             .into_iter()
             .map(|(to, away)| Whisper::AllIn { to, away }),
     );
-    whispers.extend(table.notes.renamed.drain(..).map(|(old, new)| Whisper::Renamed { old, new }));
+    whispers.extend(table.notes.renamed.iter().filter_map(|id| {
+        let (old, new) =
+            (campaign.creatures.before(*id)?, campaign.creatures.get(id).filter(|it| it.is_hidden())?);
+        Some(Whisper::Renamed { old: old.name.clone(), new: new.name.clone() })
+    }));
 
     offers.retain(|offer| offer.applies(campaign));
     offers.into_iter().for_each(|offer| table.offer(offer));

@@ -1,7 +1,7 @@
 //! Being done, being away and leaving orders, and noticing when the last answer is in.
 
 use super::campaign::Campaign;
-use super::pace::{Awaited, Away, Waiting, owes_a_move};
+use super::pace::{Awaited, Away, Waiting, owes_a_move, player_of};
 use super::pick::Pick;
 use super::requests::Answer;
 use super::table::Table;
@@ -64,10 +64,11 @@ pub fn away(table: &mut Table, until: Option<String>, back: bool) -> Outcome<Abs
     limits::ABSENCE
         .check_given(away.and_then(|away| away.until).map(|until| (until - now) / (24 * 60 * 60)))?;
     table.campaign.players.edit_or_default(user).away = away;
+    table.notes.is_aside = true;
     Ok(Absence(user, away))
 }
 
-/// What this command left with nobody present to wait for, each with those who are away and still owe it.
+/// What this command left with nobody present to wait for, each with those who still owe it.
 pub fn just_completed(campaign: &Campaign, now: UnixTime) -> Vec<(Waiting, Vec<Awaited>)> {
     let was_there = |id: CreatureId, owed: &dyn Fn(&Creature) -> bool| {
         let before = campaign.creatures.before(id).filter(|it| owed(it));
@@ -75,11 +76,9 @@ pub fn just_completed(campaign: &Campaign, now: UnixTime) -> Vec<(Waiting, Vec<A
         before.is_some_and(|it| !away(it).is_some_and(|away| away.lasts_at(now)))
     };
     let (rules, time, mut completed) = (campaign.rules(), &campaign.time, Vec::new());
-    // Outside a fight, a lone attack at a live table is no round, and is worth no DM.
     let said_done = |it: &Creature| it.round.done && !it.round.acted && it.tending.is_none();
-    let is_a_round = time.fight.is_some()
-        || time.deadline.is_some()
-        || campaign.creatures.changed().any(|(.., after)| after.is_some_and(said_done));
+    let is_a_round =
+        time.keeps_rounds() || campaign.creatures.changed().any(|(.., after)| after.is_some_and(said_done));
     let is_present = |it: &Creature| {
         it.sheet().and_then(|sheet| sheet.player).is_some_and(|user| !campaign.is_away(user, now))
     };
@@ -94,9 +93,11 @@ pub fn just_completed(campaign: &Campaign, now: UnixTime) -> Vec<(Waiting, Vec<A
     for (key, request) in campaign.requests.iter().filter(|(_, request)| !request.withdrawn) {
         let mut answers = campaign.requests.before(*key).into_iter().flat_map(|before| &before.answers);
         let awaited = request.board(campaign, now).awaited;
-        if awaited.iter().all(|it| it.away)
-            && answers
-                .any(|(id, answer)| *answer == Answer::Awaited && was_there(*id, &Creature::is_in_party))
+        if awaited.iter().all(|it| it.away || it.player.is_none())
+            && answers.any(|(id, answer)| {
+                *answer == Answer::Awaited
+                    && was_there(*id, &|it| it.is_in_party() && player_of(it, &rules).is_some())
+            })
         {
             completed.push((Waiting::Request(request.ask.clone()), awaited));
         }

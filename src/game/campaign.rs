@@ -9,6 +9,7 @@ use super::offer::Offer;
 use super::pace::{Away, Deadline};
 use super::requests::Request;
 use super::rolls::SecretRoll;
+use super::table::Place;
 use super::tracked::{Records, Single, Tracked};
 use crate::clock::UnixTime;
 use crate::ids::{CampaignId, ChannelId, CreatureId, MessageId, OfferKey, RequestId, UserId};
@@ -17,6 +18,8 @@ use crate::rules::creature::Creature;
 use crate::rules::rulebook::Rulebook;
 use crate::rules::settings::{Preset, Settings};
 use crate::text::Name;
+
+pub const CREATURE: &str = "creature";
 
 pub struct Campaign {
     pub id: CampaignId,
@@ -59,9 +62,16 @@ pub struct Time {
     /// Rounds begun, in or out of fights. It tells a Next round button from an old one.
     pub rounds: i64,
     pub fight: Option<Fight>,
-    /// Where the present round began, while there is one.
-    pub channel: Option<ChannelId>,
+    /// Where the present round is awaited, while there is one.
+    pub place: Option<Place>,
     pub deadline: Option<Deadline>,
+}
+
+impl Time {
+    /// At a live table, outside a fight, a lone attack is no round.
+    pub fn keeps_rounds(&self) -> bool {
+        self.fight.is_some() || self.deadline.is_some()
+    }
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -90,6 +100,8 @@ pub struct Tallies {
     pub changes: i64,
     /// GMs or channels changed after the game last did, so a bare `/undo` may be aimed at the wrong thing.
     pub seats_moved_last: bool,
+    /// The same, after a GM's roll that changed nothing.
+    pub gm_rolled_last: bool,
     /// The entry in which each user last acted in the open, in each room.
     pub last_acted: BTreeMap<UserId, BTreeMap<ChannelId, i64>>,
     pub nudged_through: UnixTime,
@@ -130,7 +142,7 @@ impl Campaign {
             ("setup", Undo::Restores, &mut self.setup.0),
             ("rulebook", Undo::Restores, &mut self.rulebook.0),
             ("time", Undo::Restores, &mut self.time.0),
-            ("creature", Undo::Restores, &mut self.creatures),
+            (CREATURE, Undo::Restores, &mut self.creatures),
             ("player", Undo::Restores, &mut self.players),
             ("request", Undo::Restores, &mut self.requests),
             ("secret", Undo::Restores, &mut self.secrets),
@@ -158,6 +170,11 @@ impl Campaign {
 
     pub fn is_gm(&self, user: UserId) -> bool {
         self.seats.gms.contains(&user)
+    }
+
+    /// Undo can bring back a fight or request whose channel has since been unbound.
+    pub fn is_bound_to(&self, place: Place) -> bool {
+        self.seats.channels.contains(&place.home)
     }
 
     pub fn next_id<T: From<i64>>(&mut self) -> T {

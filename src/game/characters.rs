@@ -84,6 +84,8 @@ pub fn give(table: &mut Table, who: Pick, player: UserId) -> Outcome<Seated> {
     table.require_gm()?;
     let id = table.find(who)?;
     let sheet = table.campaign.creatures.edit(id).character_mut()?;
+    // Orders are the last player's own words, which they could no longer remove.
+    sheet.orders.take_if(|_| sheet.player != Some(player));
     (sheet.player, sheet.retired) = (Some(player), false);
     table.campaign.players.edit_or_default(player).active = Some(id);
     Ok(Seated::Plays(table.creature(id).name.clone(), player))

@@ -1,6 +1,6 @@
 //! A campaign as one JSON file. `docs/formats.md` describes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::log::Entry;
 use super::requests::Request;
 use super::rolls::SecretRoll;
 use super::table::Table;
-use crate::ids::{CreatureId, RequestId, UserId};
+use crate::ids::{ChannelId, CreatureId, RequestId, UserId};
 use crate::limits;
 use crate::refusal::Outcome;
 use crate::rules::Rules;
@@ -37,6 +37,7 @@ pub struct Export<C> {
     pub settings: Settings,
     pub pace: Option<i64>,
     pub rulebook: Rulebook,
+    pub channels: BTreeSet<ChannelId>,
     pub time: Time,
     pub characters: Vec<C>,
     pub players: BTreeMap<UserId, Player>,
@@ -145,6 +146,7 @@ impl Export<serde_json::Value> {
             settings: campaign.setup.settings,
             pace: campaign.setup.pace,
             rulebook: campaign.rulebook.clone(),
+            channels: campaign.seats.channels.clone(),
             time: campaign.time.clone(),
             characters: campaign
                 .creatures

@@ -6,10 +6,10 @@ use super::campaign::Campaign;
 use super::offer::Offer;
 use super::pace::{self, Deadline};
 use super::standing::Standing;
-use super::table::Table;
+use super::table::{Place, Table};
 use super::time::NewRound;
 use crate::clock::UnixTime;
-use crate::ids::ChannelId;
+use crate::ids::FightId;
 use crate::refusal::{Outcome, ensure};
 use crate::rules::creature::{Status, ThisRound};
 use crate::rules::procedures::Sides;
@@ -27,10 +27,10 @@ enum Refused {
 #[serde(deny_unknown_fields)]
 pub struct Fight {
     /// Also the key of its tracker.
-    pub id: i64,
+    pub id: FightId,
     pub round: i64,
     pub initiative: Sides,
-    pub channel: ChannelId,
+    pub place: Place,
 }
 
 pub struct Tracker {
@@ -68,8 +68,7 @@ pub fn start(table: &mut Table) -> Outcome<NewRound> {
         *round = ThisRound { fell: round.fell, ..ThisRound::default() };
     }
     let initiative = Sides::roll(table.cup);
-    let fight =
-        Fight { id: table.campaign.next_id(), round: 1, initiative, channel: table.caller.place.channel };
+    let fight = Fight { id: table.campaign.next_id(), round: 1, initiative, place: table.caller.place };
     table.campaign.time.edit().fight = Some(fight);
     let (deadline, pinged) = (pace::begin_round(table), table.notes.pings.clone());
     Ok(NewRound { deaths: vec![], dying: vec![], fight: Some((1, initiative)), deadline, pinged })
@@ -78,8 +77,8 @@ pub fn start(table: &mut Table) -> Outcome<NewRound> {
 /// Also has the tracker written again, which brings back one that was deleted.
 pub fn show(table: &mut Table) -> Outcome<Tracker> {
     let tracker = Tracker::of(table.campaign, table.caller.now).ok_or(Refused::NoFight)?;
-    if table.campaign.boards.contains_key(&tracker.fight.id) {
-        table.campaign.boards.edit(tracker.fight.id).shows.clear();
+    if table.campaign.boards.contains_key(&tracker.fight.id.0) {
+        table.campaign.boards.edit(tracker.fight.id.0).shows.clear();
     }
     Ok(tracker)
 }

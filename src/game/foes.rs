@@ -78,20 +78,10 @@ pub fn add(table: &mut Table, muster: Muster) -> Outcome<Arrived> {
         backstab_immune: false,
         uses_death_rule: false,
     };
-    let in_band = |other: &Creature| {
-        (hidden || !other.is_hidden())
-            && other.foe().and_then(|foe| foe.band.as_ref()).is_some_and(|band| band.matches(&name))
-    };
-    let mut number = table.campaign.creatures.values().filter(|other| in_band(other)).count() as i64;
-    // A lone foe who is joined by more of its kind becomes the first of them.
-    let namesake = table
-        .bearer(&name, hidden)
-        .filter(|id| in_band(table.creature(*id)) && table.creature(*id).is_hidden() == hidden);
-    if let Some(first) = namesake {
-        let (_, numbered) = table.numbered(&name, 1, hidden)?;
-        table.claim(&numbered, Some(first), hidden)?;
-        table.campaign.creatures.edit(first).name = numbered;
-    }
+    let fellows =
+        table.campaign.creatures.values().filter(|it| (hidden || !it.is_hidden()) && is_of(it, &name));
+    let mut number = fellows.count() as i64;
+    number_the_first(table, &name, hidden)?;
     let is_alone = count == 1 && number == 0;
     let mut ids = Vec::new();
     for _ in 0..count {
@@ -104,15 +94,37 @@ pub fn add(table: &mut Table, muster: Muster) -> Outcome<Arrived> {
             ..Creature::new(own_name, hp, Role::Foe(Box::new(foe.clone())))
         })?);
     }
+    // The band's name now means those in sight, so a hidden namesake needs another.
+    if !hidden && table.bearer(&name, false).is_none() {
+        table.claim(&name, None, false)?;
+    }
     Ok(arrived(table, ids))
 }
 
+fn is_of(creature: &Creature, band: &Name) -> bool {
+    creature.foe().and_then(|foe| foe.band.as_ref()).is_some_and(|own| own.matches(band))
+}
+
+/// A lone foe who is joined by more of its kind becomes the first of them.
+fn number_the_first(table: &mut Table, band: &Name, hidden: bool) -> Outcome<()> {
+    let is_fellow =
+        |id: &CreatureId| is_of(table.creature(*id), band) && table.creature(*id).is_hidden() == hidden;
+    if let Some(first) = table.bearer(band, hidden).filter(is_fellow) {
+        let (_, numbered) = table.numbered(band, 1, hidden)?;
+        table.claim(&numbered, Some(first), hidden)?;
+        table.campaign.creatures.edit(first).name = numbered;
+    }
+    Ok(())
+}
+
 /// A foe that comes into sight takes the next number there, since a gap would tell of others still hidden.
-fn name_in_sight(table: &Table, id: CreatureId, revealed: &[CreatureId]) -> Outcome<Name> {
-    let band_of = |it: &Creature| it.foe()?.band.clone();
-    let Some(band) = band_of(table.creature(id)) else { return Ok(table.creature(id).name.clone()) };
-    let fellows =
-        table.campaign.creatures.keys_where(|it| band_of(it).is_some_and(|other| other.matches(&band)));
+fn name_in_sight(table: &mut Table, id: CreatureId, revealed: &[CreatureId]) -> Outcome<Name> {
+    let creature = table.creature(id);
+    let Some(band) = creature.foe().and_then(|foe| foe.band.clone()) else {
+        return Ok(creature.name.clone());
+    };
+    number_the_first(table, &band, false)?;
+    let fellows = table.campaign.creatures.keys_where(|it| is_of(it, &band));
     let seen = fellows.iter().filter(|fellow| !table.creature(**fellow).is_hidden()).count() as i64;
     let is_alone = seen == 0 && fellows.iter().filter(|fellow| revealed.contains(fellow)).count() == 1;
     if is_alone && table.bearer(&band, false).is_none() {

@@ -45,12 +45,16 @@ enum Refused {
     Within(String, Refusal),
     #[error("{0}")]
     Inconsistent(&'static str),
+    #[error("An import may ping players, which would add them to this private thread. Run it in a channel.")]
+    InPrivate,
 }
 
 pub struct Imported {
     pub name: Name,
     pub gm: UserId,
     pub characters: usize,
+    /// Requests that were open in a private thread or another channel.
+    pub withdrawn: Secret<usize>,
 }
 
 /// Puts class, level and sanity back in a character's sheet.
@@ -95,22 +99,29 @@ pub fn import(
     rename: Option<String>,
 ) -> Outcome<(Imported, Vec<Entry>)> {
     let name = rename.as_deref().map_or(Ok(export.name), Name::new)?;
-    let (gm, here, now) = (visit.caller.user, visit.caller.place.channel, visit.caller.now);
+    let (gm, here, now) = (visit.caller.user, visit.caller.place, visit.caller.now);
+    ensure!(!here.is_private_thread, Refused::InPrivate);
     let campaign = seats::found(visit, name.clone(), export.rules)?;
     export.settings.check()?;
     limits::PACE.check_given(export.pace.map(|seconds| seconds / 60))?;
     let setup = campaign.setup.edit();
     (setup.settings, setup.pace) = (export.settings, export.pace);
     *campaign.rulebook.edit() = export.rulebook;
-    campaign.tallies.edit().nudged_through = now;
 
     // The file names channels, and must not make the bot speak in any but this one.
     let time = campaign.time.edit();
     *time = export.time;
-    time.channel = time.channel.map(|_| here);
-    time.fight.iter_mut().for_each(|fight| fight.channel = here);
+    time.place = time.place.map(|_| here);
+    time.fight.iter_mut().for_each(|fight| fight.place = here);
+    let mut withdrawn = 0;
     for (id, mut request) in export.requests {
-        request.channel = here;
+        // Posting it again here must not show it to anyone who could not read it there.
+        let is_this_room = export.channels.len() <= 1 || request.place.home == here.home;
+        let is_awaited = !request.withdrawn && request.answers.iter().any(|(_, it)| *it == Answer::Awaited);
+        if is_awaited && (request.place.is_private_thread || !is_this_room) {
+            (request.withdrawn, withdrawn) = (true, withdrawn + 1);
+        }
+        request.place = here;
         for (_, answer) in &mut request.answers {
             if let Answer::Open(trial) = answer {
                 *trial = vetted(trial.clone())?;
@@ -139,13 +150,18 @@ pub fn import(
     }
     setup::require_rulebook_fits(campaign)?;
     check_whole(campaign).map_err(|cause| Refused::Within("the campaign".to_owned(), cause))?;
+    // A deadline that has passed is told to the new GM once.
+    let deadlines = campaign.waits(now, |_| true).into_iter().filter_map(|wait| wait.deadline);
+    campaign.tallies.edit().nudged_through = deadlines.map(|it| it.due_at - 1).fold(now, i64::min);
     let log = export.log.into_iter().map(|entry| enter(campaign, entry)).collect::<Outcome<_>>()?;
-    Ok((Imported { name, gm, characters: campaign.party().len() }, log))
+    Ok((Imported { name, gm, characters: campaign.party().len(), withdrawn: Secret::new(withdrawn) }, log))
 }
 
 /// Entries keep their numbers and rooms, so players read only those of a channel that they are in.
-fn enter(campaign: &mut Campaign, entry: Entry) -> Outcome<Entry> {
+fn enter(campaign: &mut Campaign, mut entry: Entry) -> Outcome<Entry> {
     MOMENT.check(entry.at)?;
+    // The id of a foe that has gone may be given out again here.
+    entry.subjects.retain(|id| campaign.creatures.contains_key(id));
     let tallies = campaign.tallies.edit();
     tallies.entries += 1;
     let count = if entry.public.is_some() {
@@ -305,7 +321,7 @@ fn check_whole(campaign: &mut Campaign) -> Outcome<()> {
         time.fight.iter().flat_map(|fight| [fight.round, fight.initiative.party, fight.initiative.foes]);
     fight.chain([time.day, time.rounds]).try_for_each(|count| limits::TALLY.check(count).map(drop))?;
 
-    let boards = campaign.requests.keys().map(|id| id.0).chain(time.fight.as_ref().map(|fight| fight.id));
+    let boards = campaign.requests.keys().map(|id| id.0).chain(time.fight.as_ref().map(|fight| fight.id.0));
     let ids: Vec<_> = campaign.creatures.keys().map(|id| id.0).chain(boards).collect();
     ensure!(
         ids.iter().collect::<BTreeSet<_>>().len() == ids.len(),

@@ -1,15 +1,16 @@
 //! Entries of the log, and who may read which.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::campaign::Campaign;
-use super::pace::Wait;
+use super::pace::{Wait, Waiting};
 use super::standing::Standing;
 use super::table::Table;
 use crate::clock::UnixTime;
-use crate::ids::{CampaignId, ChannelId, MessageId, UserId};
+use crate::ids::{CampaignId, ChannelId, CreatureId, MessageId, UserId};
 use crate::secret::Secret;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,9 @@ pub struct Entry {
     pub gm: Option<Secret<String>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub undone: bool,
+    /// The characters and foes that it concerns. Only an export reads them back.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub subjects: BTreeSet<CreatureId>,
 }
 
 /// `#12` for what a room saw, and `S3` for what only GMs did.
@@ -56,6 +60,10 @@ pub struct Situation {
     pub characters: Vec<Standing>,
     pub waits: Vec<Wait>,
     pub unrolled: Vec<crate::text::Name>,
+    /// For a GM: other rooms whose news is older than their last act in this one.
+    pub unread: BTreeSet<ChannelId>,
+    /// For a GM: the round waits only on them.
+    pub round_is_in: bool,
 }
 
 impl Entry {
@@ -111,8 +119,12 @@ impl Table<'_, '_> {
     }
 
     pub fn last_acted(&self) -> i64 {
+        self.last_acted_in(self.caller.place.room())
+    }
+
+    fn last_acted_in(&self, room: ChannelId) -> i64 {
         let rooms = self.campaign.tallies.last_acted.get(&self.caller.user);
-        rooms.and_then(|rooms| rooms.get(&self.caller.place.room())).copied().unwrap_or(0)
+        rooms.and_then(|rooms| rooms.get(&room)).copied().unwrap_or(0)
     }
 
     /// A GM is told of everyone who is awaited, and a player of their own characters.
@@ -126,11 +138,30 @@ impl Table<'_, '_> {
         let owed = ids.iter().map(|id| self.creature(*id)).filter(|it| {
             kept && it.is_alive() && it.sheet().is_some_and(|sheet| sheet.rolled_level < sheet.level)
         });
-        let is_gm = self.is_gm();
+        let (is_gm, rooms) = (self.is_gm(), self.reader().rooms);
+        let mut waits = campaign.waits(now, |it| is_gm || is_theirs(it));
+        for wait in &mut waits {
+            if matches!(wait.on, Waiting::Request(_))
+                && rooms.is_some_and(|rooms| !rooms.contains(&wait.place.room()))
+            {
+                wait.on = Waiting::Elsewhere;
+            }
+        }
         Situation {
             unrolled: owed.map(|it| it.name.clone()).collect(),
             characters: Standing::of_each(campaign, ids, now),
-            waits: campaign.waits(now, |it| is_gm || is_theirs(it)),
+            waits,
+            unread: if is_gm { self.rooms_with_older_news() } else { BTreeSet::new() },
+            round_is_in: is_gm
+                && campaign.time.keeps_rounds()
+                && campaign.awaited_this_round(now, |_| true).is_empty(),
         }
+    }
+
+    fn rooms_with_older_news(&self) -> BTreeSet<ChannelId> {
+        let acts = self.campaign.tallies.last_acted.values().flatten();
+        let missed = acts
+            .filter(|(room, serial)| self.last_acted_in(**room) < **serial && **serial < self.last_acted());
+        missed.map(|(room, _)| *room).collect()
     }
 }

@@ -4,6 +4,7 @@
 
 pub mod advancement;
 pub mod aftermath;
+pub mod answers;
 pub mod attendance;
 pub mod campaign;
 pub mod characters;

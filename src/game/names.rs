@@ -53,8 +53,8 @@ impl Table<'_, '_> {
         let foe = self.creature(bearer).foe().filter(|foe| foe.hidden && !hidden);
         let foe = foe.ok_or_else(|| Refused::Taken(name.clone()))?;
         let (_, new) = self.numbered(foe.band.as_ref().unwrap_or(name), 2, true)?;
-        let old = std::mem::replace(&mut self.campaign.creatures.edit(bearer).name, new.clone());
-        self.notes.renamed.push((old, new));
+        self.campaign.creatures.edit(bearer).name = new;
+        self.notes.renamed.insert(bearer);
         Ok(())
     }
 

@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::campaign::Campaign;
-
 use super::requests::Ask;
-use super::table::Table;
+use super::table::{Place, Table};
 use crate::clock::{UnixTime, parse_duration};
 use crate::ids::{ChannelId, CreatureId, UserId};
 use crate::limits;
@@ -44,6 +43,8 @@ pub enum Waiting {
     /// Its number, in a fight.
     Round(Option<i64>),
     Request(Ask),
+    /// A request in a room that the reader may not be able to read.
+    Elsewhere,
 }
 
 pub struct Awaited {
@@ -55,7 +56,7 @@ pub struct Awaited {
 
 pub struct Wait {
     pub on: Waiting,
-    pub channel: ChannelId,
+    pub place: Place,
     pub deadline: Option<Deadline>,
     pub awaited: Vec<Awaited>,
 }
@@ -90,7 +91,7 @@ impl Deadline {
 impl Awaited {
     pub fn of(campaign: &Campaign, id: CreatureId, now: UnixTime) -> Self {
         let (creature, rules) = (&campaign.creatures[id], campaign.rules());
-        let player = creature.sheet().filter(|sheet| !sheet.is_insane(&rules)).and_then(|sheet| sheet.player);
+        let player = player_of(creature, &rules);
         let orders = Secret::new(creature.sheet().and_then(|sheet| sheet.orders.clone()));
         Self {
             name: creature.name.clone(),
@@ -112,10 +113,13 @@ pub fn pingable<'a>(awaited: impl IntoIterator<Item = &'a Awaited>) -> Vec<UserI
         .collect()
 }
 
+/// The insane are the GM's to play.
+pub fn player_of(creature: &Creature, rules: &Rules) -> Option<UserId> {
+    creature.sheet().filter(|sheet| !sheet.is_insane(rules))?.player
+}
+
 pub fn owes_a_move(creature: &Creature, rules: &Rules) -> bool {
-    let is_played = creature
-        .sheet()
-        .is_some_and(|sheet| sheet.player.is_some() && !sheet.retired && !sheet.is_insane(rules));
+    let is_played = player_of(creature, rules).is_some() && !creature.is_retired();
     is_played && creature.is_standing() && !creature.round.done && creature.tending.is_none()
 }
 
@@ -132,15 +136,15 @@ impl Campaign {
 
     /// The round and the requests that wait on any of the `wanted` characters.
     pub fn waits(&self, now: UnixTime, wanted: impl Fn(&Creature) -> bool) -> Vec<Wait> {
-        let round = self.time.channel.map(|channel| Wait {
+        let round = self.time.place.map(|place| Wait {
             on: Waiting::Round(self.time.fight.as_ref().map(|fight| fight.round)),
-            channel,
+            place,
             deadline: self.time.deadline,
             awaited: self.awaited_this_round(now, &wanted),
         });
         let requests = self.requests.values().map(|request| Wait {
             on: Waiting::Request(request.ask.clone()),
-            channel: request.channel,
+            place: request.place,
             deadline: request.deadline,
             awaited: request
                 .awaited(self)
@@ -148,7 +152,11 @@ impl Campaign {
                 .map(|id| Awaited::of(self, id, now))
                 .collect(),
         });
-        round.into_iter().chain(requests).filter(|wait| !wait.awaited.is_empty()).collect()
+        round
+            .into_iter()
+            .chain(requests)
+            .filter(|wait| !wait.awaited.is_empty() && self.is_bound_to(wait.place))
+            .collect()
     }
 
     pub fn next_alarm(&self) -> Option<UnixTime> {
@@ -168,7 +176,7 @@ impl Campaign {
         let has_come = |at: UnixTime| since < at && at <= now;
         let (mut reminders, mut late) = (Vec::<Reminder>::new(), Vec::new());
         for wait in self.waits(now, |_| true) {
-            let (channel, Some(Deadline { remind_at, due_at })) = (wait.channel, wait.deadline) else {
+            let (channel, Some(Deadline { remind_at, due_at })) = (wait.place.channel, wait.deadline) else {
                 continue;
             };
             let mut users = pingable(wait.awaited.iter().filter(|_| has_come(remind_at)));
@@ -186,14 +194,16 @@ impl Campaign {
     }
 }
 
-/// Starts the wait for a new round and, if the campaign has a pace, pings those awaited.
+/// Starts the wait for a new round, in its fight's room, and, if the campaign has a pace, pings those awaited.
 pub fn begin_round(table: &mut Table) -> Option<Deadline> {
+    let (here, fight) = (table.caller.place, table.campaign.time.fight.as_ref().map(|fight| fight.place));
+    let place = fight.filter(|place| place.room() != here.room() && table.campaign.is_bound_to(*place));
     // A ping would add its user to a private thread, so a round there waits on nobody.
-    let channel = Some(table.caller.place.channel).filter(|_| !table.caller.place.is_private_thread);
-    let deadline = channel.and(Deadline::from_now(table));
+    let place = Some(place.unwrap_or(here)).filter(|place| !place.is_private_thread);
+    let deadline = place.and(Deadline::from_now(table));
     let time = table.campaign.time.edit();
-    (time.rounds, time.channel, time.deadline) = (time.rounds + 1, channel, deadline);
-    if deadline.is_some() {
+    (time.rounds, time.place, time.deadline) = (time.rounds + 1, place, deadline);
+    if deadline.is_some() && !here.is_private_thread {
         table.notes.pings = pingable(&table.campaign.awaited_this_round(table.caller.now, |_| true));
     }
     deadline
@@ -201,7 +211,7 @@ pub fn begin_round(table: &mut Table) -> Option<Deadline> {
 
 pub fn end_round(table: &mut Table) {
     let time = table.campaign.time.edit();
-    (time.channel, time.deadline) = (None, None);
+    (time.place, time.deadline) = (None, None);
 }
 
 /// A new pace also restarts the clock of whatever is being waited for.
@@ -215,7 +225,7 @@ pub fn set(table: &mut Table, typed: &str) -> Outcome<Option<i64>> {
     table.campaign.setup.edit().pace = pace;
     let deadline = Deadline::from_now(table);
     let time = table.campaign.time.edit();
-    time.deadline = time.channel.and(deadline);
+    time.deadline = time.place.and(deadline);
     for id in table.campaign.requests.keys_where(|request| request.is_open(table.campaign)) {
         table.campaign.requests.edit(id).deadline = deadline;
     }

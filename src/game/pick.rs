@@ -48,7 +48,7 @@ enum Refused {
     Ambiguous(String, Vec<Name>),
     #[error("The party has no living characters. Make one with `/char create`.")]
     NoParty,
-    #[error("This takes one name, and that is {0}.")]
+    #[error("That names {0} at once, and this takes one at a time.")]
     Several(usize),
     #[error("{0} is not your character. Their player or a GM can do that.")]
     NotYours(Name),
@@ -81,19 +81,18 @@ impl Table<'_, '_> {
             let hidden = u8::from(creature.is_hidden());
             match creature.name.key() {
                 _ if creature.is_hidden() && !is_gm => None,
-                name if name == key => Some(0),
-                _ if band(creature)
-                    .is_some_and(|band| band == key || Some(band) == key.strip_suffix('s')) =>
-                {
-                    Some(1 + hidden)
+                name if name == key => Some(2 * hidden),
+                _ if band(creature) == Some(&key) => Some(1 + 3 * hidden),
+                _ if band(creature).is_some_and(|band| Some(band) == key.strip_suffix('s')) => {
+                    Some(3 + hidden)
                 }
-                name if name.starts_with(&key) => Some(3 + hidden + 2 * u8::from(creature.is_retired())),
+                name if name.starts_with(&key) => Some(5 + hidden + 2 * u8::from(creature.is_retired())),
                 name if !number.is_empty()
                     && !stem.is_empty()
                     && name.starts_with(stem)
                     && split_number(name).1 == number =>
                 {
-                    Some(7 + hidden)
+                    Some(9 + hidden)
                 }
                 _ => None,
             }

@@ -27,7 +27,11 @@ pub fn forget(visit: &mut Visit) -> Outcome<Forgotten> {
         campaign.players.remove(user);
         campaign.seats.edit().gms.remove(&user);
         campaign.tallies.edit().last_acted.remove(&user);
-        campaign.secrets.remove_where(|roll| roll.by == user);
+        campaign.secrets.remove_where(|roll| roll.by == Some(user) && !roll.tests_sanity());
+        for number in campaign.secrets.keys_where(|roll| roll.by == Some(user)) {
+            let roll = campaign.secrets.edit(number);
+            (roll.by, roll.reason) = (None, None);
+        }
         campaign.requests.remove_where(|request| request.by == user);
         for id in
             campaign.creatures.keys_where(|it| it.sheet().is_some_and(|sheet| sheet.player == Some(user)))

@@ -1,40 +1,41 @@
-//! A GM's request for a roll, which each player answers with one button.
+//! A GM's request for a roll, and its withdrawal.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::answers::require_answerable;
 use super::campaign::Campaign;
 use super::pace::{Awaited, Deadline};
 use super::pick::PARTY;
-use super::rolls::{self, SecretRoll};
-use super::table::Table;
+use super::table::{Place, Table};
 use crate::clock::UnixTime;
-use crate::dice::{Line, Rolled};
-use crate::ids::{ChannelId, CreatureId, RequestId, UserId};
+use crate::dice::Rolled;
+use crate::ids::{CreatureId, UserId};
 use crate::limits;
 use crate::refusal::{Outcome, ensure};
 use crate::rules::cup::Dice;
-use crate::rules::sanity::{self, Horror, SanityDie, Shaken};
-use crate::rules::save::{Check, Save, SaveKind, SaveRoll};
-use crate::rules::settings::Setting;
+use crate::rules::sanity::{Horror, SanityDie};
+use crate::rules::save::{Check, SaveKind, SaveRoll};
 use crate::rules::sheet::Ability;
 use crate::secret::Secret;
-use crate::text::{Name, Text};
+use crate::text::{Name, Text, fold, list, quote};
 
 /// Characters of working kept with a stored roll.
 pub const WORKING: usize = 1_500;
+/// Characters in each of a title's three parts.
+const TITLE_PART: usize = 31;
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {
-    #[error("This request is not waiting on any character of yours.")]
-    NotAsked,
     #[error("No request is open.")]
     NoneOpen,
+    #[error("No open request fits {}. Pick one from the suggestions.", quote(.0))]
+    NoneFits(String),
+    #[error("{} fits {} open requests. Pick one from the suggestions.", quote(.0), .1)]
+    SeveralFit(String, usize),
     #[error("Name `who` is asked. A request pings its players, and that adds them to this private thread.")]
     WholePartyInPrivate,
-    #[error(
-        "The GM has asked {0} for this roll. Press **Roll** on the request in <#{1}>, so that it counts."
-    )]
-    UseTheButton(Name, ChannelId),
     #[error(
         "Hireling cannot post in this channel, so nobody would see the request. Give it View Channel and Send Messages (in Threads) here."
     )]
@@ -82,7 +83,7 @@ pub struct Request {
     pub blind: bool,
     #[serde(default)]
     pub withdrawn: bool,
-    pub channel: ChannelId,
+    pub place: Place,
     pub deadline: Option<Deadline>,
     pub answers: Vec<(CreatureId, Answer)>,
 }
@@ -96,12 +97,6 @@ pub struct RequestBoard {
 
 pub struct Requested(pub RequestBoard);
 pub struct Withdrawn(pub Request);
-
-pub struct Answered {
-    pub who: Name,
-    pub trial: Secret<Trial>,
-    pub shaken: Option<Shaken>,
-}
 
 impl Trial {
     pub fn of_dice(rolled: &Rolled) -> Self {
@@ -123,6 +118,21 @@ impl Request {
 
     pub fn is_open(&self, campaign: &Campaign) -> bool {
         self.awaited(campaign).next().is_some()
+    }
+
+    /// Plain words by which a GM picks it out, short enough for a suggestion.
+    pub fn title(&self, campaign: &Campaign) -> String {
+        let what = match &self.ask {
+            Ask::Save { kind, .. } => format!("save {kind}"),
+            Ask::Check { ability, .. } => format!("check {ability}"),
+            Ask::Sanity(die) => format!("sanity {die}"),
+            Ask::Roll(dice) => format!("roll {}", dice.as_typed()),
+        };
+        let asked =
+            self.answers.iter().filter_map(|(id, _)| Some(campaign.creatures.get(id)?.name.as_typed()));
+        let reason = self.reason.iter().map(|reason| reason.as_typed().to_owned());
+        let parts = [what].into_iter().chain(reason).chain([list(asked)]);
+        parts.map(|part| part.chars().take(TITLE_PART).collect()).collect::<Vec<String>>().join(" · ")
     }
 
     pub fn board(&self, campaign: &Campaign, now: UnixTime) -> RequestBoard {
@@ -171,7 +181,7 @@ pub fn request(
         reason: Text::given(reason)?,
         blind,
         withdrawn: false,
-        channel: table.caller.place.channel,
+        place: table.caller.place,
         deadline: Deadline::from_now(table),
         answers: ids.into_iter().map(|id| (id, Answer::Awaited)).collect(),
     };
@@ -180,93 +190,34 @@ pub fn request(
     Ok(Requested(board))
 }
 
-/// A requested roll reads each character's own sheet and macros, and nobody's private ones.
-fn line_for(table: &Table, dice: &Text, id: CreatureId) -> Outcome<Line> {
-    Ok(Line::parse(dice.as_typed(), &table.scope(Some(id)).without_own())?)
-}
-
-fn require_answerable(table: &Table, ask: &Ask, id: CreatureId) -> Outcome<()> {
-    match ask {
-        Ask::Save { modifier, .. } | Ask::Check { modifier, .. } => {
-            Ok(limits::MODIFIER.check(*modifier).map(drop)?)
-        }
-        Ask::Sanity(_) => table.rules.settings.require(Setting::Sanity),
-        Ask::Roll(dice) => line_for(table, dice, id).map(drop),
-    }
-}
-
-/// Rolls for the caller's awaited characters, or as GM `for_late` ones too.
-pub fn answer(table: &mut Table, key: RequestId, for_late: bool) -> Outcome<Vec<Answered>> {
-    if for_late {
-        table.require_gm()?;
-    }
-    let request = table.campaign.requests[key].clone();
-    let is_theirs = |id: &CreatureId| {
-        table.creature(*id).sheet().is_some_and(|sheet| sheet.player == Some(table.caller.user))
-    };
-    let ids: Vec<_> = request.awaited(table.campaign).filter(|id| for_late || is_theirs(id)).collect();
-    let (first, controlled) =
-        (*ids.first().ok_or(Refused::NotAsked)?, ids.iter().filter(|id| table.require_control(**id).is_ok()));
-    let ids: Vec<_> = controlled.copied().collect();
-    table.require_control(ids.first().copied().unwrap_or(first))?;
-    table.cup.blind = request.blind;
-    let answer = |id| {
-        let (who, trial) =
-            (table.own(id).map(|id| table.creature(id).name.clone())?, try_it(table, &request.ask, id)?);
-        let mut shaken = None;
-        if request.blind {
-            let (reason, trial) = (request.reason.clone(), Secret::new(trial.clone()));
-            rolls::keep(table, SecretRoll { by: request.by, who: Some((id, who.clone())), reason, trial });
-        } else if let Some(loss) = trial.sanity_loss() {
-            shaken = Some(sanity::lose(table.campaign.creatures.edit(id), loss.clone())?);
-        }
-        for (_, answer) in
-            table.campaign.requests.edit(key).answers.iter_mut().filter(|(asked, _)| *asked == id)
-        {
-            *answer = if request.blind { Answer::Blind } else { Answer::Open(trial.clone()) };
-        }
-        Ok(Answered { who, trial: Secret::when(request.blind, trial), shaken })
-    };
-    ids.into_iter().map(answer).collect()
-}
-
-fn try_it(table: &mut Table, ask: &Ask, id: CreatureId) -> Outcome<Trial> {
-    require_answerable(table, ask, id)?;
-    let (creature, rules) = (&table.campaign.creatures[id], &table.rules);
-    Ok(match *ask {
-        Ask::Save { kind, modifier } => Trial::Save(
-            kind,
-            Save::against(creature, kind, rules).with(modifier, "").throw(creature, table.cup),
-        ),
-        Ask::Check { ability, modifier } => {
-            Trial::Check(Check::roll(creature.character()?, ability, modifier, table.cup))
-        }
-        Ask::Sanity(die) => Trial::Sanity(sanity::face_horror(creature, die, rules, table.cup)),
-        Ask::Roll(ref dice) => Trial::of_dice(&line_for(table, dice, id)?.roll(&mut table.cup.open())?),
-    })
-}
-
-/// Stops a player from making a requested roll twice, once by hand and once by button.
-pub fn require_not_asked(table: &Table, ids: &[CreatureId], is_alike: impl Fn(&Ask) -> bool) -> Outcome<()> {
-    let alike = table.campaign.requests.values().filter(|request| !table.is_gm() && is_alike(&request.ask));
-    let mut awaited =
-        alike.flat_map(|request| request.awaited(table.campaign).map(|id| (id, request.channel)));
-    match awaited.find(|(id, _)| ids.contains(id)) {
-        Some((id, channel)) => Err(Refused::UseTheButton(table.creature(id).name.clone(), channel).into()),
-        None => Ok(()),
-    }
-}
-
-/// Withdraws the newest open request, from this channel if it has one. Only its own channel is told.
-pub fn withdraw(table: &mut Table) -> Outcome<Secret<Withdrawn>> {
+/// Withdraws the open request whose title holds `which`, or else the newest, from this channel if it has
+/// one. Only its own channel is told.
+pub fn withdraw(table: &mut Table, which: Option<String>) -> Outcome<Secret<Withdrawn>> {
     table.require_gm()?;
     let (campaign, here) = (&*table.campaign, table.caller.place.channel);
-    let open = campaign.requests.iter().filter(|(_, request)| request.is_open(campaign));
-    let (&key, request) =
-        open.max_by_key(|(key, request)| (request.channel == here, **key)).ok_or(Refused::NoneOpen)?;
+    let mut open: Vec<_> =
+        campaign.requests.iter().filter(|(_, request)| request.is_open(campaign)).collect();
+    if let Some(typed) = which {
+        let titles = open.iter().map(|(_, request)| request.title(campaign));
+        let title = only_title(titles, typed)?;
+        open.retain(|(_, request)| request.title(campaign) == title);
+    }
+    let newest = open.into_iter().max_by_key(|(key, request)| (request.place.channel == here, **key));
+    let (&key, request) = newest.ok_or(Refused::NoneOpen)?;
     // Its channel may have been deleted, so it can be withdrawn from anywhere.
-    let is_elsewhere = request.channel != here;
+    let is_elsewhere = request.place.channel != here;
     let request = table.campaign.requests.edit(key);
     request.withdrawn = true;
     Ok(Secret::when(is_elsewhere, Withdrawn(request.clone())))
+}
+
+fn only_title(titles: impl Iterator<Item = String>, typed: String) -> Result<String, Refused> {
+    let wanted = fold(&typed);
+    let fitting: BTreeSet<_> = titles.filter(|title| fold(title).contains(&wanted)).collect();
+    let exact = fitting.iter().find(|title| fold(title) == wanted);
+    match (exact.or(fitting.first().filter(|_| fitting.len() == 1)), fitting.len()) {
+        (Some(title), _) => Ok(title.clone()),
+        (None, 0) => Err(Refused::NoneFits(typed)),
+        (None, several) => Err(Refused::SeveralFit(typed, several)),
+    }
 }

@@ -33,10 +33,19 @@ pub struct OpenRoll {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SecretRoll {
-    pub by: UserId,
+    /// `None` once that user has been forgotten.
+    pub by: Option<UserId>,
     pub who: Option<(CreatureId, Name)>,
     pub reason: Option<Text>,
     pub trial: Secret<Trial>,
+}
+
+impl SecretRoll {
+    /// Such a roll has yet to take its toll, so it is the last to leave the screen.
+    #[expect(clippy::disallowed_methods, reason = "it tells what was rolled, and not how it came out")]
+    pub fn tests_sanity(&self) -> bool {
+        matches!(self.trial.disclose(), Trial::Sanity(_))
+    }
 }
 
 /// A GM's secret roll leaves no public trace.
@@ -83,7 +92,7 @@ pub fn roll_in_secret(table: &mut Table, dice: &str, reason: Option<String>) -> 
     let who = table.campaign.active(by).filter(|_| !by_gm).map(|id| (id, table.creature(id).name.clone()));
     table.notes.subjects.extend(who.as_ref().map(|(id, _)| *id));
     let roll = SecretRoll {
-        by,
+        by: Some(by),
         who,
         reason,
         trial: Secret::new(Trial::of_dice(&line.roll(&mut table.cup.secret())?)),
@@ -98,9 +107,9 @@ pub fn keep(table: &mut Table, roll: SecretRoll) {
     let number = table.campaign.tallies.secret_rolls;
     let secrets = &mut table.campaign.secrets;
     secrets.insert(number, roll);
-    if let (Err(_), Some((&oldest, _))) =
-        (limits::SECRET_ROLLS.check(secrets.len()), secrets.first_key_value())
-    {
+    let oldest =
+        secrets.iter().min_by_key(|(key, roll)| (**key == number, roll.tests_sanity())).map(|(key, _)| *key);
+    if let (Err(_), Some(oldest)) = (limits::SECRET_ROLLS.check(secrets.len()), oldest) {
         secrets.remove(oldest);
     }
 }
@@ -165,7 +174,7 @@ fn reveal_roll(table: &mut Table, number: i64) -> Outcome<Revealed> {
     let trial = roll.trial.disclose().clone();
     let subject = roll.who.as_ref().map(|(id, _)| *id).filter(|id| table.campaign.creatures.contains_key(id));
     table.notes.subjects.extend(subject);
-    table.notes.quoted = Some(roll.by);
+    table.notes.quoted = roll.by;
     let toll = subject.zip(trial.sanity_loss());
     let shaken =
         toll.map(|(id, loss)| sanity::lose(table.campaign.creatures.edit(id), loss.clone())).transpose()?;

@@ -33,6 +33,10 @@ enum Refused {
     NotAGm(UserId),
     #[error("A campaign needs a GM. Appoint another first.")]
     LastGm,
+    #[error("A fight is on in this channel. Finish it first, with `/fight end`.")]
+    FightHere,
+    #[error("A request is open in this channel. Settle it first, or use `/request cancel`.")]
+    RequestHere,
 }
 
 pub struct Founded {
@@ -144,6 +148,10 @@ pub fn bind(visit: &mut Visit, typed: Option<String>) -> Outcome<Bound> {
 
 pub fn unbind(table: &mut Table) -> Outcome<Bound> {
     table.require_gm()?;
+    let (campaign, home) = (&*table.campaign, table.caller.place.home);
+    ensure!(campaign.time.fight.as_ref().is_none_or(|fight| fight.place.home != home), Refused::FightHere);
+    let mut requests = campaign.requests.values();
+    ensure!(!requests.any(|it| it.place.home == home && it.is_open(campaign)), Refused::RequestHere);
     table.campaign.seats.edit().channels.remove(&table.caller.place.home);
     Ok(Bound { campaign: table.campaign.setup.name.clone(), is_bound: false })
 }

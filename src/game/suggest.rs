@@ -155,3 +155,9 @@ pub fn secrets(table: &Table, typed: &str) -> Vec<Suggestion> {
         .take(MOST)
         .collect()
 }
+
+pub fn requests(table: &Table, typed: &str) -> Vec<Suggestion> {
+    let campaign = &*table.campaign;
+    let open = campaign.requests.values().rev().filter(|request| table.is_gm() && request.is_open(campaign));
+    narrow(open.map(|request| request.title(campaign)), typed)
+}

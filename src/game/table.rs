@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::campaign::Campaign;
 use super::guild::{Guild, Person};
 use super::offer::Offer;
@@ -23,7 +25,8 @@ enum Refused {
     NotGm(Name),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Place {
     pub channel: ChannelId,
     /// The channel that a thread or forum post is under; otherwise `channel` again.
@@ -63,8 +66,12 @@ pub struct Notes {
     pub asks_first: bool,
     /// Another user whose words the entry repeats.
     pub quoted: Option<UserId>,
-    /// Hidden foes that gave up their names, old and new.
-    pub renamed: Vec<(Name, Name)>,
+    /// Hidden foes that gave up their names.
+    pub renamed: BTreeSet<CreatureId>,
+    /// It is too grave to be left to a board.
+    pub announced: bool,
+    /// It is no move in the game, so `/catchup` still starts from the caller's last one.
+    pub is_aside: bool,
     keys_used: i64,
 }
 
@@ -123,9 +130,9 @@ impl<'v> Table<'_, 'v> {
         &self.campaign.creatures[id]
     }
 
-    /// A second act in one round of a fight is allowed, but pointed out: it may be a command sent twice.
+    /// A second act in one kept round is allowed, but pointed out: it may be a command sent twice.
     pub fn has_acted(&self, id: CreatureId) -> bool {
-        self.campaign.time.fight.is_some() && !self.creature(id).is_foe() && self.creature(id).round.acted
+        self.campaign.time.keeps_rounds() && !self.creature(id).is_foe() && self.creature(id).round.acted
     }
 
     /// Hands a creature to a rule.

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::campaign::{Campaign, Undo};
+use super::campaign::{CREATURE, Campaign, Undo};
 use super::log::{Entry, Label};
 use super::offer::Offer;
+use super::pace::Wait;
 use super::standing::Standing;
 use super::table::{Asked, Table};
+use crate::ids::CreatureId;
 use crate::limits;
 use crate::refusal::{Outcome, ensure};
 use crate::text::quote;
@@ -19,7 +21,9 @@ pub enum Refused {
     NotALabel(String),
     #[error("There is no entry {0} in this channel. Each channel and private thread numbers its own.")]
     NoSuchEntry(Label),
-    #[error("Nothing from that entry on can be undone: it changed nothing, or is undone already.")]
+    #[error(
+        "Nothing from that entry on can be undone: it changed nothing, is undone already, or came before a player had their data removed."
+    )]
     NothingSince,
 }
 
@@ -39,7 +43,9 @@ pub struct Undoable {
 pub struct UndoWarning {
     pub entries: Vec<Entry>,
     pub passes_seats: bool,
-    /// The entry named changed nothing, or is undone already.
+    /// The GM may have meant their own roll, and the latest change is somebody else's.
+    pub passes_roll: bool,
+    /// The entry named cannot itself be undone.
     pub skips_named: bool,
 }
 
@@ -47,7 +53,20 @@ pub struct Undone {
     /// Newest first.
     pub entries: Vec<Entry>,
     /// The characters whose hit points or status came back.
-    pub restored: Vec<Standing>,
+    pub restored: Vec<(CreatureId, Standing)>,
+    /// Waits that came back past their deadlines, of which the clock will say no more.
+    pub late: Vec<Wait>,
+}
+
+impl Undoable {
+    /// The entry's subjects are those that it changed.
+    fn into_parts(self) -> (Entry, Vec<Earlier>) {
+        let creatures = self.earlier.iter().filter(|earlier| earlier.kind == CREATURE);
+        (
+            Entry { subjects: creatures.map(|earlier| earlier.key.into()).collect(), ..self.entry },
+            self.earlier,
+        )
+    }
 }
 
 impl Campaign {
@@ -89,18 +108,22 @@ pub fn undo(
     table.require_gm()?;
     ensure!(!changes.is_empty(), if named.is_some() { Refused::NothingSince } else { Refused::Nothing });
     limits::UNDO_AT_ONCE.check(changes.len())?;
-    let (entries, earlier): (Vec<_>, Vec<_>) =
-        changes.into_iter().map(|change| (change.entry, change.earlier)).unzip();
+    let (entries, earlier): (Vec<_>, Vec<_>) = changes.into_iter().map(Undoable::into_parts).unzip();
     let back_to = named.unwrap_or(entries[0].serial);
     let passes_seats = named.is_none() && table.campaign.tallies.seats_moved_last;
+    let passes_roll = named.is_none()
+        && table.campaign.tallies.gm_rolled_last
+        && entries[0].actor != Some(table.caller.user);
     // An entry that takes nothing else with it needs no question.
-    if !confirmed && (passes_seats || entries[0].serial != back_to) {
+    if !confirmed && (passes_seats || passes_roll || entries[0].serial != back_to) {
         let skips_named = entries.iter().all(|entry| entry.serial != back_to);
         return table.ask_first(
-            UndoWarning { entries, passes_seats, skips_named },
+            UndoWarning { entries, passes_seats, passes_roll, skips_named },
             [Offer::Undo { back_to, stamp: table.stamp() }],
         );
     }
+    let now = table.caller.now;
+    let known: Vec<_> = table.campaign.waits(now, |_| true).iter().map(|wait| wait.deadline).collect();
     let mut records = table.campaign.records();
     for Earlier { kind, key, json } in earlier.into_iter().flatten() {
         let (_, _, records) =
@@ -114,7 +137,12 @@ pub fn undo(
             !after.is_foe() && (before.hp, before.status) != (after.hp, after.status)
         })
     });
-    let restored =
-        Standing::of_each(table.campaign, came_back.map(|(id, ..)| id).collect(), table.caller.now);
-    Ok(Asked::Done(Undone { entries, restored }))
+    let ids: Vec<_> = came_back.map(|(id, ..)| id).collect();
+    let restored = ids.iter().copied().zip(Standing::of_each(table.campaign, ids.clone(), now)).collect();
+    let told_through = table.campaign.tallies.nudged_through;
+    let mut late = table.campaign.waits(now, |_| true);
+    late.retain(|wait| {
+        wait.deadline.is_some_and(|it| it.due_at <= told_through) && !known.contains(&wait.deadline)
+    });
+    Ok(Asked::Done(Undone { entries, restored, late }))
 }

@@ -74,6 +74,12 @@ pub struct Dice {
     pub faces: Vec<i64>,
 }
 
+impl Throws {
+    pub fn is_empty(&self) -> bool {
+        self.open.is_empty() && self.secret.is_empty()
+    }
+}
+
 impl Dice {
     pub fn total(&self) -> i64 {
         self.faces.iter().fold(0, |sum, face| sum.saturating_add(*face))

@@ -9,7 +9,7 @@ use super::log::{range, row_id};
 use crate::game::guild::Written;
 use crate::game::log::Entry;
 use crate::game::undo::Earlier;
-use crate::ids::{CampaignId, CreatureId, MessageId, UserId};
+use crate::ids::{CampaignId, MessageId, UserId};
 use crate::post::{Address, Letter, LetterId};
 use crate::rules::cup::Throws;
 
@@ -21,7 +21,6 @@ pub struct NewEntry {
     pub entry: Entry,
     pub throws: Throws,
     pub earlier: Option<Vec<Earlier>>,
-    pub subjects: Vec<CreatureId>,
 }
 
 /// What a command writes beside the records that it changed.
@@ -119,9 +118,10 @@ const POST: &str = "INSERT OR REPLACE INTO outbox SELECT value ->> 0, value ->> 
 const DELETE_CAMPAIGN: &str = "DELETE FROM records WHERE campaign = (SELECT value ->> 0 FROM $rows);
     DELETE FROM log WHERE id BETWEEN (SELECT value ->> 1 FROM $rows) AND (SELECT value ->> 2 FROM $rows);
     DELETE FROM subjects WHERE entry BETWEEN (SELECT value ->> 1 FROM $rows) AND (SELECT value ->> 2 FROM $rows);";
-/// Undo data goes from every campaign that the user had a part in, since any of it could bring them back.
+/// Undo data goes from every campaign that the user changed or is named in, since any of it could bring them back.
 const FORGET: &str = "UPDATE log SET earlier = NULL WHERE earlier IS NOT NULL AND id >> 32 IN
-        (SELECT log.id >> 32 FROM log, $rows AS user WHERE user.value IN (actor, quoted) OR instr(earlier, user.value));
+        (SELECT log.id >> 32 FROM log, $rows AS user
+            WHERE earlier IS NOT NULL AND (user.value IN (actor, quoted) OR instr(earlier, user.value)));
     UPDATE log SET public = iif(public IS NULL, NULL, '(removed)'), gm = iif(public IS NULL, '(removed)', NULL), dice = NULL,
         actor = nullif(actor, user.value), quoted = NULL FROM $rows AS user WHERE user.value IN (actor, quoted);
     UPDATE log SET public = replace(public, '<@' || user.value || '>', 'someone'), gm = replace(gm, '<@' || user.value || '>', 'someone')
@@ -146,7 +146,7 @@ pub(super) async fn write(
     let subjects = commit
         .entries
         .iter()
-        .flat_map(|new| new.subjects.iter().map(|id| (id.0, row_id(new.campaign, new.entry.serial))));
+        .flat_map(|new| new.entry.subjects.iter().map(|id| (id.0, row_id(new.campaign, new.entry.serial))));
     batch.each(SUBJECTS, subjects);
     batch.each(UNDONE, commit.undone.iter().map(|(campaign, serial)| row_id(*campaign, *serial)));
     batch.singly(SENT, receipts.iter().map(|receipt| receipt.letter));
@@ -174,7 +174,7 @@ pub(super) async fn write(
 fn log_row(new: &NewEntry) -> impl Serialize {
     let Entry { serial, number, at, room, channel, actor, quoted, undone, ref public, ref gm, .. } =
         new.entry;
-    let dice = (!new.throws.open.is_empty() || !new.throws.secret.is_empty()).then(|| text(&new.throws));
+    let dice = (!new.throws.is_empty()).then(|| text(&new.throws));
     let [actor, quoted] = [actor, quoted].map(|user| user.map(i64::from));
     (
         row_id(new.campaign, serial),

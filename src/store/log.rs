@@ -90,6 +90,7 @@ fn entry(row: &SqliteRow) -> Result<Entry, StoreError> {
         undone: row.try_get(8)?,
         public: row.try_get(9)?,
         gm: row.try_get::<Option<String>, _>(10)?.map(Secret::new),
+        subjects: Default::default(),
     })
 }
 
@@ -115,6 +116,23 @@ impl Lease {
         entries
             .iter_mut()
             .for_each(|entry| entry.message = entry.message.or(self.unsaved_link(campaign, entry.serial)));
+        Ok(entries)
+    }
+
+    /// Unlike the rest, this scans: subjects are indexed by creature.
+    pub async fn entries_with_subjects(&mut self, span: Span) -> Result<Vec<Entry>, StoreError> {
+        const SUBJECTS: &str =
+            "SELECT entry & 4294967295, creature FROM subjects WHERE entry BETWEEN ?1 AND ?2";
+        let (campaign, mut entries) = (span.reader.campaign, self.entries(span).await?);
+        let query = sqlx::query_as(SUBJECTS)
+            .bind(row_id(campaign, entries.last().map_or(0, |oldest| oldest.serial)))
+            .bind(range(campaign).1);
+        let subjects: Vec<(i64, i64)> = query.fetch_all(self.connection().await?).await?;
+        for (serial, creature) in subjects {
+            if let Ok(at) = entries.binary_search_by(|entry| serial.cmp(&entry.serial)) {
+                entries[at].subjects.insert(CreatureId(creature));
+            }
+        }
         Ok(entries)
     }
 

@@ -36,19 +36,21 @@ pub fn boards(campaign: &Campaign, now: UnixTime) -> Vec<Board> {
             pings: vec![],
         }
     };
-    let tracker = Tracker::of(campaign, now).map(|tracker| Board {
-        key: tracker.fight.id,
-        channel: tracker.fight.channel,
+    let tracker = Tracker::of(campaign, now).filter(|tracker| campaign.is_bound_to(tracker.fight.place));
+    let tracker = tracker.map(|tracker| Board {
+        key: tracker.fight.id.0,
+        channel: tracker.fight.place.channel,
         post: post(&tracker, &[Offer::NextRound { rounds: campaign.time.rounds }]),
         finished: false,
     });
-    let requests = campaign.requests.iter().map(|(&request, asked)| {
+    let requests = campaign.requests.iter().filter(|(_, asked)| campaign.is_bound_to(asked.place));
+    let requests = requests.map(|(&request, asked)| {
         let board = asked.board(campaign, now);
         let post = Post {
             pings: pingable(&board.awaited),
             ..post(&board, &[Offer::Answer { request }, Offer::RollForLate { request }])
         };
-        Board { key: request.0, channel: asked.channel, post, finished: board.awaited.is_empty() }
+        Board { key: request.0, channel: asked.place.channel, post, finished: board.awaited.is_empty() }
     });
     tracker.into_iter().chain(requests).collect()
 }

@@ -59,6 +59,13 @@ impl Tell for Imported {
             count(self.characters, "character"),
             mention(self.gm)
         );
+        if let Some(withdrawn) = pen.open(&self.withdrawn).filter(|withdrawn| **withdrawn > 0) {
+            let requests = count(*withdrawn, "open request");
+            say!(
+                pen,
+                "Withdrawn, so as not to show here: {requests} from a private thread or another channel."
+            );
+        }
     }
 
     fn whisper(&self) -> Option<String> {

@@ -1,6 +1,6 @@
 //! The log, catching up, and undoing.
 
-use super::pace::names;
+use super::pace::{Late, names};
 use super::working::{count, mention, moment, some_of, when, with};
 use super::{Pen, Sight, Tell, say};
 use crate::game::log::{Entry, Situation};
@@ -11,6 +11,8 @@ use crate::post::pages;
 
 /// Characters of one entry on a page. Its link and the download have the rest.
 const EXCERPT: usize = 600;
+/// Of a catch-up page, for how the caller's characters stand.
+const SITUATION: usize = 900;
 
 impl Pen {
     fn account<'a>(&self, entry: &'a Entry) -> &'a str {
@@ -49,6 +51,27 @@ impl Tell for Excerpt<'_> {
     }
 }
 
+/// A page of the log, or with a `situation` of catch-up, and how many of the newest `excerpts` fit on it.
+pub fn page(excerpts: Vec<String>, situation: Option<String>, length: usize) -> (String, usize) {
+    let heading = match (situation.is_some(), excerpts.is_empty()) {
+        (true, true) => "**Nothing has happened here since you last acted.**",
+        (true, false) => "**Since you last acted**",
+        (false, true) => "**The log** has nothing to show here.",
+        (false, false) => "**The log**",
+    };
+    let footing = situation.map(|text| pages(&text, SITUATION)).map_or(String::new(), |parts| {
+        format!("\n\n{}{}", parts[0], when(parts.len() > 1, "\n… and more than fits here."))
+    });
+    let mut room = (length - heading.len() - footing.chars().count()) as isize;
+    let fits = |excerpt: &String| {
+        room -= excerpt.chars().count() as isize + 1;
+        room >= 0
+    };
+    let shown: Vec<_> = excerpts.into_iter().take_while(fits).collect();
+    let lines: Vec<_> = [heading].into_iter().chain(shown.iter().rev().map(String::as_str)).collect();
+    (lines.join("\n") + &footing, shown.len())
+}
+
 /// An entry in the download.
 pub fn as_plain_text(entry: &Entry, sight: Sight) -> String {
     let pen = Pen { sight, lines: vec![] };
@@ -67,12 +90,24 @@ impl Tell for Situation {
         self.characters.iter().take(5).collect::<Vec<_>>().tell(pen);
         for wait in &self.waits {
             let due = with(", due ", wait.deadline.map(|deadline| moment(deadline.due_at)));
-            say!(pen, "**Waiting on** {} for {} in <#{}>{due}", names(&wait.awaited), wait.on, wait.channel);
+            say!(
+                pen,
+                "**Waiting on** {} for {} in <#{}>{due}",
+                names(&wait.awaited),
+                wait.on,
+                wait.place.channel
+            );
         }
         if !self.unrolled.is_empty() {
             say!(pen, "**Waiting on** {} to `/hp roll`", some_of(&self.unrolled));
         }
-        if self.waits.is_empty() && self.unrolled.is_empty() {
+        if !self.unread.is_empty() {
+            let rooms = some_of(self.unread.iter().map(|room| format!("<#{room}>")));
+            say!(pen, "Others have acted since you did in {rooms}. `/catchup` there shows it.");
+        }
+        if self.round_is_in {
+            say!(pen, "Everyone is in for this round. `/next` ends it.");
+        } else if self.waits.is_empty() && self.unrolled.is_empty() {
             say!(pen, "Nothing is waiting on you.");
         }
     }
@@ -83,8 +118,11 @@ impl Tell for UndoWarning {
         if self.passes_seats {
             say!(pen, "GMs and channels are outside undo: use `/campaign gm`, `bind` or `unbind`.");
         }
+        if self.passes_roll {
+            say!(pen, "Your roll changed nothing, and the latest change is not yours.");
+        }
         if self.skips_named {
-            say!(pen, "That entry itself changed nothing, or is undone already.");
+            say!(pen, "That entry itself has nothing left to undo.");
         }
         say!(
             pen,
@@ -99,7 +137,8 @@ impl Tell for UndoWarning {
 impl Tell for Undone {
     fn tell(&self, pen: &mut Pen) {
         self.entries.iter().for_each(|entry| say!(pen, "Undone: {}", pen.headline(entry)));
-        self.restored.tell(pen);
+        self.restored.iter().for_each(|(_, standing)| standing.tell(pen));
+        self.late.iter().for_each(|wait| Late(wait).tell(pen));
     }
 }
 
@@ -131,6 +170,8 @@ impl Tell for Notice<'_> {
             Some(only) => say!(pen, "The GM undoes {}", pen.headline(only)),
             None => say!(pen, "The GM undoes {}.", some_of(self.seen().map(Entry::label))),
         }
-        self.undone.restored.tell(pen);
+        let seen =
+            self.undone.restored.iter().filter(|(id, _)| self.seen().any(|it| it.subjects.contains(id)));
+        seen.for_each(|(_, standing)| standing.tell(pen));
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::working::{ability, mention, moment, some_of, when, with};
 use super::{Pen, Tell, say};
+use crate::game::answers::Typed;
 use crate::game::attendance::{Absence, Done, Ordered};
 use crate::game::pace::{Awaited, Reminder, Wait, Waiting};
 use crate::game::requests::{Ask, Requested, Withdrawn};
@@ -11,6 +12,7 @@ use crate::text::{Name, list};
 
 /// The word to a GM when time is up.
 pub struct Overdue<'a>(pub &'a Name, pub &'a [Wait]);
+pub(super) struct Late<'a>(pub &'a Wait);
 
 impl fmt::Display for Ask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -32,6 +34,7 @@ impl fmt::Display for Waiting {
             Self::Round(Some(round)) => write!(f, "round {round}"),
             Self::Round(None) => f.write_str("this round"),
             Self::Request(ask) => ask.fmt(f),
+            Self::Elsewhere => f.write_str("a request"),
         }
     }
 }
@@ -60,11 +63,15 @@ impl Tell for Awaited {
 impl Tell for Overdue<'_> {
     fn tell(&self, pen: &mut Pen) {
         say!(pen, "{} · time is up", self.0);
-        for wait in self.1 {
-            say!(pen, "Late for {} in <#{}>:", wait.on, wait.channel);
-            wait.awaited.tell(pen);
-        }
-        say!(pen, "The game has not moved. Act for them with `who`, or wait.");
+        self.1.iter().for_each(|wait| Late(wait).tell(pen));
+        say!(pen, "The game has not moved. Act for them with `who` or **Roll for the late**, or wait.");
+    }
+}
+
+impl Tell for Late<'_> {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "Late for {} in <#{}>:", self.0.on, self.0.place.channel);
+        self.0.awaited.tell(pen);
     }
 }
 
@@ -140,5 +147,14 @@ impl Tell for Requested {
 impl Tell for Withdrawn {
     fn tell(&self, pen: &mut Pen) {
         say!(pen, "The request for {} is withdrawn.", self.0.ask);
+    }
+}
+
+impl<T: Tell> Tell for Typed<T> {
+    fn tell(&self, pen: &mut Pen) {
+        self.outcome.tell(pen);
+        if !self.answering.is_empty() {
+            say!(pen, "-# It answers the GM's request for {}.", some_of(&self.answering));
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::working::{ability, count, mention, verdict, when, with};
 use super::{Pen, Tell, say};
+use crate::game::answers::Answered;
 use crate::game::macros::{MacroChanged, MacroList};
-use crate::game::requests::{Answered, Trial, WORKING};
+use crate::game::requests::{Trial, WORKING};
 use crate::game::rolls::{OpenRoll, Revealed, RolledInSecret, Screen, SecretRoll};
 use crate::markdown::{clip, escape};
 use crate::text::{Text, list};
@@ -62,7 +63,8 @@ impl Trial {
 
 impl SecretRoll {
     pub(super) fn roller(&self) -> String {
-        self.who.as_ref().map_or_else(|| mention(self.by), |(_, name)| name.to_string())
+        let name = self.who.as_ref().map(|(_, name)| name.to_string());
+        name.or(self.by.map(mention)).unwrap_or_else(|| "Someone".to_owned())
     }
 }
 

@@ -23,7 +23,7 @@ impl Tell for Dm<'_> {
             say!(
                 pen,
                 "-# `/reveal {number}` publishes it.{}",
-                with(" By ", roll.who.as_ref().map(|_| mention(roll.by)))
+                with(" By ", roll.who.as_ref().and(roll.by).map(mention))
             );
         }
     }
@@ -39,11 +39,7 @@ impl Tell for Whisper {
             }
             Self::Roll { number, roll } => pen.secret_roll(*number, roll).tell(pen),
             Self::AllIn { to, away } => {
-                say!(
-                    pen,
-                    "All are in for {to}{}",
-                    if away.is_empty() { "." } else { ", apart from those away:" }
-                );
+                say!(pen, "All are in for {to}{}", if away.is_empty() { "." } else { ", apart from:" });
                 away.tell(pen);
             }
             Self::Renamed { old, new } => {

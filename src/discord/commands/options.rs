@@ -121,6 +121,7 @@ suggesters! {
     classes: |table, _, typed| suggest::classes(table, typed),
     standard_gear: |table, _, typed| suggest::standard_gear(table, typed),
     secrets: |table, _, typed| suggest::secrets(table, typed),
+    requests: |table, _, typed| suggest::requests(table, typed),
     carried: suggest::carried,
     weapons: suggest::weapons,
     spells: suggest::spells,

@@ -106,10 +106,15 @@ async fn request_roll(
     ask_for(ctx, Text::new(&dice).map(Ask::Roll).map_err(Into::into), who, reason, blind).await
 }
 
-/// Withdraw the newest open request (GM)
+/// Withdraw an open request (GM)
 #[poise::command(slash_command, rename = "cancel")]
-async fn request_cancel(ctx: Context<'_>) -> Handled {
-    play(ctx, Manner::Gathered, requests::withdraw).await
+async fn request_cancel(
+    ctx: Context<'_>,
+    #[description = "Its kind, reason or character; the newest if left out"]
+    #[autocomplete = "options::requests"]
+    which: Option<String>,
+) -> Handled {
+    play(ctx, Manner::Gathered, move |table| requests::withdraw(table, which)).await
 }
 
 /// Say that you have had your turn this round

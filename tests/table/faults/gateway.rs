@@ -9,7 +9,7 @@ use super::process::{Host, Process};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_lost_connection_is_resumed_and_what_it_missed_is_applied_once_unless_too_late() {
-    let mut table = table().await;
+    let mut table = strict_table().await;
     let discord = &table.discord().clone();
     for (done, how) in [Disconnect::Drop, Disconnect::Reconnect, Disconnect::Close(4000)].iter().enumerate() {
         let before = discord.requests(Route::Callback);
@@ -27,7 +27,7 @@ async fn a_lost_connection_is_resumed_and_what_it_missed_is_applied_once_unless_
 
 #[tokio::test(flavor = "multi_thread")]
 async fn after_its_session_is_ended_the_bot_begins_another_and_plays_on() {
-    let mut table = table().await;
+    let mut table = strict_table().await;
     let discord = &table.discord().clone();
     play(&mut table, &["/damage 3 target:Gorm"]).await;
     discord.disconnect(Disconnect::InvalidSession);

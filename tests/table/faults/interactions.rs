@@ -26,7 +26,7 @@ async fn an_interaction_delivered_twice_is_applied_once_even_across_a_restart() 
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_command_too_late_to_answer_is_not_applied() {
-    let mut table = table().await;
+    let mut table = strict_table().await;
     let discord = &table.discord().clone();
     let before = discord.requests(Route::Callback);
     discord.send_aged(&gm_of(HOME), command(discord, "/damage 3 target:Gorm"), Duration::from_secs(4));
@@ -62,7 +62,7 @@ async fn three_and_four_damage_arriving_together_cost_seven() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_reply_that_meets_trouble_is_shown_once() {
-    let mut table = table().await;
+    let mut table = strict_table().await;
     let discord = &table.discord().clone();
     let troubles = [
         (1, Trouble::RateLimit(Duration::from_millis(200))),
@@ -86,7 +86,7 @@ async fn a_reply_that_meets_trouble_is_shown_once() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_private_reply_that_fails_is_never_posted_instead() {
-    let mut table = table().await;
+    let mut table = strict_table().await;
     let discord = &table.discord().clone();
     discord.disrupt(Route::Callback, 2, Trouble::FailBefore);
     send(discord, HOME, SECRET_ROLL);
@@ -98,7 +98,7 @@ async fn a_private_reply_that_fails_is_never_posted_instead() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn with_the_database_locked_for_four_seconds_commands_are_deferred_privately_and_applied_once() {
-    let mut table = table().await;
+    let mut table = strict_table().await;
     let discord = &table.discord().clone();
     begin(discord, "other", 20).await;
     let holder = lock(&database(table.data_dir(), HOME)).await;

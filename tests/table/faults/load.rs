@@ -10,7 +10,7 @@ use super::play::*;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn one_server_plays_while_another_floods_the_bot() {
-    let mut table = table().await;
+    let mut table = strict_table().await;
     let discord = &table.discord().clone();
     begin(discord, "flood", 1_000).await;
     // The lock keeps the whole flood queued for as long as the other server plays.

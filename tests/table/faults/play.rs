@@ -51,7 +51,15 @@ pub async fn begin(discord: &Discord, server: &str, hit_points: u32) {
 
 /// A table at which Gorm has 20 hit points.
 pub async fn table() -> Table {
-    let mut table = Table::strict().await.unwrap();
+    with_gorm(Table::new().await.unwrap()).await
+}
+
+/// The same, held to Discord's 3 s, for the tests of that deadline. A stalled machine could miss it.
+pub async fn strict_table() -> Table {
+    with_gorm(Table::strict().await.unwrap()).await
+}
+
+async fn with_gorm(mut table: Table) -> Table {
     begin(table.discord(), HOME, 20).await;
     table.settle().await;
     table

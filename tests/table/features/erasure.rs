@@ -80,3 +80,27 @@ async fn a_deleted_campaign_leaves_no_trace_and_its_neighbour_is_kept() {
     // The name lasts a little longer, in the announcement of the deletion.
     assert_eq!(traces(&game, &["Barrow"], "bo"), [""; 0]);
 }
+
+#[tokio::test]
+async fn a_passer_by_who_is_forgotten_leaves_the_game_undoable() {
+    let mut game = Game::barrow().await;
+    game.play("/damage 3 target:Gorm\nas cy\n/roll 1d6\n/privacy forget:true\npress Forget me").await;
+    assert_says(&game.play("as gm\n/undo").await, &["Undone", "Gorm takes"]);
+}
+
+#[tokio::test]
+async fn a_blind_loss_of_sanity_outlives_the_gm_who_asked_for_it() {
+    let mut game = Game::barrow().await;
+    game.play("/campaign set sanity on\n/campaign gm cy\nas cy\n/request sanity blind:true reason:the idol")
+        .await;
+    game.play("as ana\ndice 1 4\npress Roll\nas cy\n/privacy forget:true\npress Forget me").await;
+    let revealed = game.play("as gm\n/reveal").await;
+    assert!(revealed.contains("10 → 6") && !revealed.contains("idol"), "{revealed}");
+}
+
+#[tokio::test]
+async fn orders_do_not_pass_to_a_characters_next_player() {
+    let mut game = Game::barrow().await;
+    game.play("as ana\n/orders Hold the door\nas gm\n/char give Gorm bo").await;
+    assert_says(&game.play("as bo\n/orders").await, &["no standing orders"]);
+}

@@ -46,6 +46,14 @@ async fn an_export_is_played_on_in_another_server_by_its_importer() {
 }
 
 #[tokio::test]
+async fn an_imported_log_can_be_filtered_by_character() {
+    let (mut game, export) = exported().await;
+    import(&mut game, export.to_string()).await;
+    let log = game.play("/log who:Gorm").await;
+    assert!(log.contains("Gorm takes **11**") && !log.contains("Ghoul"), "{log}");
+}
+
+#[tokio::test]
 async fn a_file_saved_again_by_an_editor_is_read() {
     let (mut game, export) = exported().await;
     let windows = format!("\u{feff}{export:#}\n").replace('\n', "\r\n");

@@ -82,3 +82,15 @@ async fn every_option_that_autocompletes_answers_with_or_without_a_campaign() {
     }
     assert!(game.0.discord().faults().is_empty());
 }
+
+#[tokio::test]
+async fn only_a_gm_is_offered_the_open_requests_and_each_offer_picks_its_own() {
+    let mut game = Game::barrow().await;
+    game.play("/request save reason:the gas\n/request check dex\nas ana").await;
+    assert_eq!(offered(&game, "request cancel", "which", "").await, [""; 0]);
+    game.play("as gm").await;
+    let titles = offered(&game, "request cancel", "which", "").await;
+    assert_eq!(titles, ["check dex · Gorm", "save death · the gas · Gorm"]);
+    game.play(&format!("/request cancel {}", titles[1])).await;
+    assert_eq!(offered(&game, "request cancel", "which", "").await, titles[..1]);
+}

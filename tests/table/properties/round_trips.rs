@@ -14,9 +14,9 @@ fn is_in_the_game(step: &Step) -> bool {
     !step.runs(&["campaign gm", "campaign unbind", "campaign delete"]) && !step.presses("Forget")
 }
 
-/// Players' own notes are left as they are.
+/// Channels and players' own notes are left as they are.
 fn undoable(export: &Export) -> Value {
-    let mut state = export.state.clone();
+    let mut state = export.state_without(&["channels"]);
     let sheets = state["characters"].as_array_mut().unwrap().iter_mut();
     for sheet in sheets.filter_map(|creature| creature["sheet"].as_object_mut()) {
         sheet.retain(|key, _| key != "orders" && key != "macros");
@@ -84,14 +84,26 @@ async fn any_run_of_commands_undone_gives_the_state_before_it() {
     .await;
 }
 
+/// An import must not post these where other people can read them.
+fn withdraw_those_from_other_rooms(export: &mut Export) {
+    let has_several_channels = export.state["channels"].as_array().unwrap().len() > 1;
+    for request in export.state["requests"].as_object_mut().unwrap().values_mut() {
+        let is_awaited = request["answers"].as_array().unwrap().iter().any(|answer| answer[1] == "awaited");
+        if is_awaited && (has_several_channels || request["place"]["is_private_thread"] == true) {
+            request["withdrawn"] = true.into();
+        }
+    }
+}
+
 async fn copy_to(game: &mut Game, place: &str) -> Checked {
-    let original = game.export().await?;
+    let mut original = game.export().await?;
     let import = Invocation::new("campaign import").with("file", Argument::File(original.file.clone()));
     game.arrange(&Step::new(GM, Deed::Run(import)).at(place)).await?;
     let mut copy = game.try_export(place).await?.ok_or_else(|| game.failure("Nothing was imported."))?;
     copy.log.pop();
+    withdraw_those_from_other_rooms(&mut original);
     let [original, copy] =
-        [original, copy].map(|it| serde_json::json!([it.state_without(&["channel"]), it.log]));
+        [original, copy].map(|it| serde_json::json!([it.state_without(&["place", "channels"]), it.log]));
     match difference(&original, &copy) {
         Some(difference) => Err(game.failure(format!("The copy differs at {difference}"))),
         None => Ok(()),
