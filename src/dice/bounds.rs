@@ -33,14 +33,25 @@ fn printed_width(number: i64) -> usize {
 impl Expr {
     /// Bounds that no total can pass. They are exact when there are no dice.
     pub fn range(&self) -> Result<(i64, i64), Problem> {
+        self.range_within(MAX_EXPLOSIONS)
+    }
+
+    /// Whether only the limit on explosions holds the lowest total, and the highest.
+    pub fn open_ends(&self) -> Result<(bool, bool), Problem> {
+        let (all, fewer) = (self.range()?, self.range_within(MAX_EXPLOSIONS / 2)?);
+        Ok((all.0 != fewer.0, all.1 != fewer.1))
+    }
+
+    fn range_within(&self, explosions: u32) -> Result<(i64, i64), Problem> {
+        let range = |part: &Self| part.range_within(explosions);
         let (low, high) = match self {
             Self::Number(number) => (*number, *number),
-            Self::Dice(dice) => dice.range(),
-            Self::Negated(inner) => inner.range().map(|(low, high)| (-high, -low))?,
-            Self::Noted(inner, _) => inner.range()?,
-            Self::Binary(left, operator, right) => combine(left.range()?, *operator, right.range()?)?,
+            Self::Dice(dice) => dice.range(explosions),
+            Self::Negated(inner) => range(inner).map(|(low, high)| (-high, -low))?,
+            Self::Noted(inner, _) => range(inner)?,
+            Self::Binary(left, operator, right) => combine(range(left)?, *operator, range(right)?)?,
             Self::Group(members, keep) => {
-                let (lows, highs) = members.iter().map(Self::range).collect::<Result<_, _>>()?;
+                let (lows, highs) = members.iter().map(range).collect::<Result<_, _>>()?;
                 let kept = |values: Vec<i64>| {
                     let dropped: i64 = keep.dropped(&values).iter().map(|&index| values[index]).sum();
                     values.iter().sum::<i64>() - dropped
@@ -75,7 +86,7 @@ fn size(faces: RangeInclusive<i64>) -> f64 {
 }
 
 impl Dice {
-    pub fn range(&self) -> (i64, i64) {
+    fn range(&self, explosions: u32) -> (i64, i64) {
         let (mut low, mut high) = (1, i64::from(self.sides));
         if let Some(reroll) = self.reroll.filter(|reroll| !reroll.once) {
             let gone = reroll.on.faces(self.sides);
@@ -84,8 +95,8 @@ impl Dice {
         }
         let (fewest, mut most) = (self.count as usize, self.count as usize);
         match self.explode {
-            Some(explode) if explode.compound => high *= i64::from(MAX_EXPLOSIONS + 1),
-            Some(_) => most *= MAX_EXPLOSIONS as usize + 1,
+            Some(explode) if explode.compound => high *= i64::from(explosions + 1),
+            Some(_) => most *= explosions as usize + 1,
             None => {}
         }
         let (low, high) = if self.successes.is_some() { (0, 1) } else { (self.worth(low), self.worth(high)) };

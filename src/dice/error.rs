@@ -168,6 +168,10 @@ pub enum Problem {
     BadChance,
     #[error("There are no dice here. To add a bonus to a d20, type `1d20+5`.")]
     OnlyBonus,
+    #[error(
+        "That looks like a range. Type its dice, such as `{0}`; or to subtract, put spaces around the `-`."
+    )]
+    Range(String),
 
     #[error(
         "The macro {0} has repeats, a test or several rolls, so it cannot be part of another roll. Roll it \

@@ -59,6 +59,8 @@ pub fn settle(table: &mut Table) -> Vec<Whisper> {
         }
         if let Some(before) = before.filter(|_| !after.is_foe()) {
             offers.extend(next_steps(id, before, after));
+            let left = before.tending.filter(|patient| campaign.tenders_of(*patient).next().is_none());
+            offers.extend(left.map(|patient| Offer::Tend { patient }));
             if (before.hp, before.status) != (after.hp, after.status) {
                 table.notes.subjects.insert(id);
             }

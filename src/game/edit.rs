@@ -143,7 +143,13 @@ fn set(table: &mut Table, id: CreatureId, stat: Stat, typed: &str) -> Outcome<St
             Stat::Save => {
                 creature.save = unless_auto().map(|typed| figure(typed, limits::SAVE)).transpose()?
             }
-            Stat::Hp => set_hit_points(creature, figure(typed, limits::HIT_POINTS)?, rules, cup),
+            Stat::Hp => {
+                let (hp, maximum) = (figure(typed, limits::HIT_POINTS)?, creature.max_hp);
+                set_hit_points(creature, hp, rules, cup);
+                if hp > maximum {
+                    return Ok(format!("{hp}, which is now the maximum too"));
+                }
+            }
             Stat::MaxHp => set_maximum(creature, figure(typed, limits::MAX_HIT_POINTS)?, rules, cup),
             Stat::Status => set_status(
                 creature,

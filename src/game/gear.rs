@@ -201,13 +201,18 @@ pub fn stow(table: &mut Table, who: Pick, typed: &str) -> Outcome<Geared> {
     })
 }
 
-pub fn recover(table: &mut Table, who: Pick, count: Option<i64>, bonus: Option<i64>) -> Outcome<Recovered> {
+pub fn recover(
+    table: &mut Table,
+    who: Pick,
+    count: Option<i64>,
+    bonus: Option<i64>,
+) -> Outcome<Vec<Recovered>> {
     table.rules.settings.require(Setting::AmmoRecovery)?;
     ensure!(table.campaign.time.fight.is_none(), Refused::InAFight);
     ensure!(count.is_some() || bonus.is_none(), Refused::BonusAlone);
     let (count, bonus) = (limits::COUNT.check_given(count)?, limits::ENCHANTMENT.check(bonus.unwrap_or(0))?);
-    let id = table.own(who)?;
-    table.apply(id, |creature, _, cup| {
+    let ids = table.own_all(who)?;
+    table.apply_to_those_who_can(ids, |creature, _, cup| {
         let name = creature.name.clone();
         creature.require_able()?;
         ensure!(creature.tending.is_none(), Refused::Tending(name));
@@ -216,14 +221,15 @@ pub fn recover(table: &mut Table, who: Pick, count: Option<i64>, bonus: Option<i
             return Ok(Recovered(name, vec![ammunition::search(None, count, bonus, cup)]));
         }
         ensure!(!gear.loosed.is_empty(), Refused::NothingLoosed(name));
-        let mut searches = Vec::new();
-        for item in std::mem::take(&mut gear.loosed) {
+        let (mut after, mut searches) = (gear.clone(), Vec::new());
+        for item in std::mem::take(&mut after.loosed) {
             let search = ammunition::search(Some(item.name.clone()), item.count, item.bonus, cup);
             if search.found > 0 {
-                gear.add(Item { count: search.found, ..item })?;
+                after.add(Item { count: search.found, ..item })?;
             }
             searches.push(search);
         }
+        *gear = after;
         Ok(Recovered(name, searches))
     })
 }

@@ -25,6 +25,10 @@ enum Refused {
     HarmsAndHeals,
     #[error("{} is neither in the book nor being studied. See `/spell book`.", quote(.0))]
     NotInBook(String),
+    #[error(
+        "Only a GM can strike {0} from the starting book, since that makes room for a spell with no study."
+    )]
+    StartingSpell(Name),
 }
 
 pub struct Incantation {
@@ -168,7 +172,7 @@ pub fn begin_study(
 
 /// Strikes a spell from the book, or gives up its study. Gold paid is not returned.
 pub fn drop_spell(table: &mut Table, who: Pick, typed: &str) -> Outcome<BookChange> {
-    let id = table.own(who)?;
+    let (id, may_swap) = (table.own(who)?, table.is_gm() || !table.rules.settings.spell_study.is_on());
     let creature = table.campaign.creatures.edit(id);
     let who = creature.name.clone();
     let sheet = creature.character_mut()?;
@@ -176,6 +180,8 @@ pub fn drop_spell(table: &mut Table, who: Pick, typed: &str) -> Outcome<BookChan
         sheet.book.iter().map(|spell| &spell.name).chain(sheet.study.iter().map(|study| &study.spell));
     let name = by_prefix(names.map(|name| (name.key(), name.clone())), typed)
         .map_err(|_| Refused::NotInBook(typed.to_owned()))?;
+    let is_starting = sheet.book.iter().any(|spell| spell.name == name && !spell.studied);
+    ensure!(may_swap || !is_starting, Refused::StartingSpell(name));
     sheet.book.retain(|spell| spell.name != name);
     sheet.study.take_if(|study| study.spell == name);
     Ok(BookChange::Dropped(who, name))

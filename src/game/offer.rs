@@ -19,6 +19,7 @@ pub struct Lapsed;
 
 /// A `stamp` is the campaign's count of changes when a question was asked.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::EnumCount))]
 #[serde(rename_all = "kebab-case")]
 pub enum Offer {
     RollHp {
@@ -156,5 +157,23 @@ impl Table<'_, '_> {
 
     pub fn stamp(&self) -> i64 {
         self.campaign.tallies.changes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use serde_json::{Value, json};
+    use strum::EnumCount;
+
+    use super::*;
+
+    #[test]
+    fn every_kind_of_stored_button_is_read_whole() {
+        let text = std::fs::read_to_string("tests/fixtures/format-1/buttons.json").unwrap();
+        let offers: Vec<Offer> = serde_json::from_str(&text).unwrap();
+        assert_eq!(json!(offers), text.parse::<Value>().unwrap());
+        assert_eq!(offers.iter().map(std::mem::discriminant).collect::<HashSet<_>>().len(), Offer::COUNT);
     }
 }

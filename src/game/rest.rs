@@ -44,7 +44,9 @@ pub struct RestOrder {
 /// Who could die if the time passes.
 pub struct Danger {
     pub untended: Vec<Who>,
+    /// The risk of the first morning.
     pub mornings: Vec<(Name, Prospect)>,
+    pub days: i64,
 }
 
 pub enum Question {
@@ -130,8 +132,10 @@ pub fn rest(table: &mut Table, order: RestOrder, confirmed: bool) -> Outcome<Ask
             waking.filter_map(|id| deadly_morning(table, id, order.hours_of(id))).collect();
         let untended = time::untended(table);
         if !(untended.is_empty() && mornings.is_empty()) {
-            return table
-                .ask_first(Danger { untended, mornings }, [Offer::Rest { order, stamp: table.stamp() }]);
+            return table.ask_first(
+                Danger { untended, mornings, days: order.days },
+                [Offer::Rest { order, stamp: table.stamp() }],
+            );
         }
     }
     let turn = time::pass_turn(table);
@@ -203,7 +207,7 @@ pub fn own_morning(
     };
     if let Some(risk) = deadly_morning(table, id, hours).filter(|_| !confirmed) {
         return table.ask_first(
-            Question::Danger(Danger { untended: vec![], mornings: vec![risk] }),
+            Question::Danger(Danger { untended: vec![], mornings: vec![risk], days: 1 }),
             [offer(hours, true)],
         );
     }

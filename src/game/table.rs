@@ -144,6 +144,19 @@ impl<'v> Table<'_, 'v> {
         rule(self.campaign.creatures.edit(id), &self.rules, self.cup)
     }
 
+    /// Hands each to a rule that changes nothing when it refuses. It is refused only if all of them are.
+    pub fn apply_to_those_who_can<T>(
+        &mut self,
+        ids: Vec<CreatureId>,
+        rule: impl Fn(&mut Creature, &Rules, &mut Cup<'v>) -> Outcome<T>,
+    ) -> Outcome<Vec<T>> {
+        let mut outcomes: Vec<_> = ids.into_iter().map(|id| self.apply(id, &rule)).collect();
+        if outcomes.iter().any(Result::is_ok) {
+            outcomes.retain(Result::is_ok);
+        }
+        outcomes.into_iter().collect()
+    }
+
     /// Makes sure that a button for this offer works.
     pub fn keep_open(&mut self, offer: Offer) -> OfferKey {
         self.campaign.key_of(&offer).unwrap_or_else(|| {

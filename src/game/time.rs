@@ -65,8 +65,10 @@ pub fn turn(table: &mut Table, confirmed: bool) -> Outcome<Asked<Danger, TurnPas
     table.require_gm()?;
     let untended = untended(table);
     if !confirmed && !untended.is_empty() {
-        return table
-            .ask_first(Danger { untended, mornings: vec![] }, [Offer::Turn { stamp: table.stamp() }]);
+        return table.ask_first(
+            Danger { untended, mornings: vec![], days: 1 },
+            [Offer::Turn { stamp: table.stamp() }],
+        );
     }
     Ok(Asked::Done(TurnPassed(pass_turn(table))))
 }

@@ -152,10 +152,10 @@ pub fn heal_each(table: &mut Table, amount: &Formula, ids: Vec<CreatureId>, unse
     Ok(Healed { amount, changes })
 }
 
-pub fn drink(table: &mut Table, who: Pick) -> Outcome<Drank> {
+pub fn drink(table: &mut Table, who: Pick) -> Outcome<Vec<Drank>> {
     table.rules.settings.require(Setting::Booze)?;
-    let (id, day) = (table.own(who)?, table.campaign.time.day);
-    table.apply(id, |creature, rules, cup| booze::drink(creature, day, rules, cup))
+    let (ids, day) = (table.own_all(who)?, table.campaign.time.day);
+    table.apply_to_those_who_can(ids, |creature, rules, cup| booze::drink(creature, day, rules, cup))
 }
 
 pub fn tend(table: &mut Table, who: Pick, target: Option<Pick>) -> Outcome<Tending> {

@@ -28,6 +28,8 @@ pub fn drink(creature: &mut Creature, day: i64, rules: &Rules, cup: &mut Cup) ->
     ensure!(creature.status <= Status::Incapacitated, Refused::NotConscious(name, creature.status));
     ensure!(creature.wounds() > 0, Refused::Unhurt(name));
     creature.character_mut()?.drank_on = Some(day);
+    // It costs a tender the round, but need not be anyone's whole turn.
+    (creature.tending, creature.round.acted) = (None, true);
     let dice = cup.open().dice(1, 6);
     Ok(Drank { change: heal(creature, dice.total(), rules, cup), dice })
 }

@@ -78,9 +78,15 @@ impl HitDice {
     }
 }
 
-/// `1d3/1d3/1d6` is three attacks.
+/// `1d3/1d3/1d6` is three attacks, and so is `2 × 1d3/1d6`.
 pub fn parse_attacks(typed: &str) -> Outcome<Vec<Formula>> {
-    let attacks: Vec<_> = typed.split(['/', ';']).collect();
+    let mut attacks = Vec::new();
+    for part in typed.split(['/', ';']) {
+        let repeated =
+            part.split_once(['x', 'X', '×']).and_then(|(times, each)| Some((number(times)?, each)));
+        let (times, each) = repeated.unwrap_or((1, part));
+        attacks.extend(std::iter::repeat_n(each, limits::FOE_ATTACKS.check(times)? as usize));
+    }
     limits::FOE_ATTACKS.check(attacks.len())?;
     attacks.into_iter().map(|attack| parse_amount(attack, &NoScope)).collect()
 }

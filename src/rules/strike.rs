@@ -26,9 +26,9 @@ keywords! {
 #[derive(Debug, thiserror::Error)]
 enum Refused {
     #[error(
-        "There is no weapon in hand, and `brawling` is off. Use `/gear add sword`, or give dice: `/attack weapon:1d6`."
+        "{0} has no weapon in hand, and `brawling` is off. Use `/gear add sword`, or give dice: `/attack weapon:1d6`."
     )]
-    Unarmed,
+    Unarmed(Name),
     #[error("The {0} is not a weapon.")]
     NotAWeapon(Name),
     #[error("The {0} is not for throwing.")]
@@ -117,7 +117,9 @@ impl Approach {
         used.into_iter().filter(|(used, _)| *used).try_for_each(|(_, rule)| rules.settings.require(rule))?;
         let skill = skill(creature, rules);
         let foe = match &creature.role {
-            Role::Character(sheet) => return Ok(vec![self.of_character(sheet, skill, rules)?]),
+            Role::Character(sheet) => {
+                return Ok(vec![self.of_character(&creature.name, sheet, skill, rules)?]);
+            }
             Role::Foe(foe) => foe,
         };
         ensure!(self.take.is_none(), Refused::NothingToTake);
@@ -174,8 +176,8 @@ impl Approach {
         })
     }
 
-    fn of_character(&self, sheet: &Sheet, skill: i64, rules: &Rules) -> Outcome<Strike> {
-        let weapon = self.weapon_of(sheet, rules)?;
+    fn of_character(&self, name: &Name, sheet: &Sheet, skill: i64, rules: &Rules) -> Outcome<Strike> {
+        let weapon = self.weapon_of(name, sheet, rules)?;
         let ammunition = self.ammunition_for(&weapon, sheet, rules)?;
         let ranged = weapon.ranged;
         let in_both_hands = !ranged && weapon.item.is_some() && weapon.item == sheet.gear.main();
@@ -210,7 +212,7 @@ impl Approach {
         Ok(Strike { offhand, ammunition: ammunition.cloned(), ..strike })
     }
 
-    fn weapon_of<'a>(&self, sheet: &'a Sheet, rules: &Rules) -> Outcome<Weapon<'a>> {
+    fn weapon_of<'a>(&self, name: &Name, sheet: &'a Sheet, rules: &Rules) -> Outcome<Weapon<'a>> {
         let brawl = |label: &str| {
             let dice = Formula::dice(1, 2);
             Ok(Weapon { item: None, label: label.to_owned(), dice, ranged: false })
@@ -218,7 +220,7 @@ impl Approach {
         let item = match (self.weapon.as_deref(), sheet.gear.main()) {
             (None, Some(main)) => main,
             (None, None) if rules.settings.brawling.is_on() => return brawl(BRAWLING[0]),
-            (None, None) => return Err(Refused::Unarmed.into()),
+            (None, None) => return Err(Refused::Unarmed(name.clone()).into()),
             (Some(typed), _) if BRAWLING.contains(&fold(typed).as_str()) => {
                 return rules.settings.require(Setting::Brawling).and_then(|()| brawl(&fold(typed)));
             }

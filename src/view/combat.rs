@@ -29,6 +29,9 @@ impl Tell for Exchange {
                     wound.backstab.tell(pen);
                     wound.knockout.tell(pen);
                 }
+                if attack.target.is_none() && attack.damage.is_some() {
+                    tell_saves_on_paper(pen, attack);
+                }
                 if attack.verdict == Verdict::Critical && attack.damage.is_none() {
                     say!(pen, "The critical's chain needs an armour class. The 20 is kept.");
                 }
@@ -42,6 +45,16 @@ impl Tell for Exchange {
         if self.ran_out_of_targets && !pen.lines.is_empty() {
             say!(pen, "No target is left standing, so the other attacks are not made.");
         }
+    }
+}
+
+fn tell_saves_on_paper(pen: &mut Pen, attack: &Attack) {
+    if attack.behind {
+        let fate = if attack.subdue { "is knocked out" } else { "dies" };
+        say!(pen, "If hit, the victim saves vs death or {fate}.");
+    }
+    if attack.verdict == Verdict::Critical {
+        say!(pen, "A victim left standing saves vs death or falls unconscious.");
     }
 }
 

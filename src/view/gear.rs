@@ -31,6 +31,10 @@ impl Tell for Geared {
                 for some in each.chain(coins).collect::<Vec<_>>().chunks(12) {
                     say!(pen, "{name} takes {}.", list(some));
                 }
+                let is_unknown = |item: &Item| item.kind.is_none() && item.damage.is_none();
+                if sheet.gear.main().is_none() && items.iter().any(|(item, _)| is_unknown(item)) {
+                    say!(pen, "-# No weapon is in hand. One that is not standard needs its `damage`.");
+                }
             }
             Deed::Dropped(items) => {
                 items.chunks(12).for_each(|some| say!(pen, "{name} drops {}.", list(some.iter().map(item))))

@@ -41,7 +41,12 @@ pub(super) fn bars(title: String, x_label: &str, bars: Vec<Bar>) -> Option<Chart
 impl From<Odds> for Figure {
     fn from(odds: Odds) -> Self {
         let totals = &odds.totals;
-        let top = if odds.unbounded { "upwards".to_owned() } else { format!("to {}", totals.max()) };
+        let range = match odds.open_ends {
+            (false, false) => format!("from {} to {}", totals.min(), totals.max()),
+            (false, true) => format!("from {} upwards", totals.min()),
+            (true, false) => format!("from {} downwards", totals.max()),
+            (true, true) => "with no lowest or highest".to_owned(),
+        };
         let tail = when(
             odds.unbounded,
             "\nExplosions are followed until less than one chance in a trillion is left.",
@@ -50,11 +55,10 @@ impl From<Odds> for Figure {
             format!("\nSucceeds **{}** of the time", percent(totals.chance(|total| test.passes(total))))
         });
         let text = format!(
-            "Odds of {}{}\nMean **{:.2}**, from {} {top}{tail}",
+            "Odds of {}{}\nMean **{:.2}**, {range}{tail}",
             odds.notation,
             chance.unwrap_or_default(),
-            totals.mean(),
-            totals.min()
+            totals.mean()
         );
         let series = match odds.test {
             None => vec![series("Total", totals, Tone::Plain, |_| true)],

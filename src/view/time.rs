@@ -69,6 +69,9 @@ impl Tell for Danger {
                 percent(risk.death)
             );
         }
+        if self.days > 1 && !self.mornings.is_empty() {
+            say!(pen, "That is only the first of **{} mornings**, each rolled afresh.", self.days);
+        }
     }
 }
 
@@ -105,7 +108,13 @@ impl Tell for Rested {
                     morning.wounds > 0,
                     format!(", less {}: **{} hp**", count(morning.wounds, "wound"), shift.to),
                 );
-                let spared = when(morning.spared, " (a collapse, not a death)");
+                let spared = when(
+                    morning.spared,
+                    format!(
+                        " (the pool is raised to {}: a collapse, not a death)",
+                        shift.to + morning.wounds
+                    ),
+                );
                 let status = with(", ", pen.new_status(&morning.change));
                 say!(
                     pen,
@@ -150,6 +159,10 @@ impl Tell for Sleeper {
             shift.to,
             self.max_hp
         );
+        if let Some(last) = self.nights.last().filter(|_| shift.to <= 0 && shift.to < shift.from) {
+            say!(pen, "On morning {}:", self.nights.len());
+            last.tell(pen);
+        }
     }
 }
 

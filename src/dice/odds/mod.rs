@@ -23,6 +23,8 @@ pub struct Odds {
     pub test: Option<Test>,
     /// Dice explode, so `totals` stops at a negligible tail.
     pub unbounded: bool,
+    /// Whether explosions leave no lowest total, and no highest.
+    pub open_ends: (bool, bool),
 }
 
 pub fn of_rolls(rolls: &[Roll]) -> Result<Odds, Problem> {
@@ -30,7 +32,13 @@ pub fn of_rolls(rolls: &[Roll]) -> Result<Odds, Problem> {
     let mut unbounded = false;
     roll.expr.each_dice(&mut |dice| unbounded |= dice.explode.is_some());
     let notation = clip(&print::notation(roll), NOTATION);
-    Ok(Odds { notation, totals: of_expr(&roll.expr)?, test: roll.test, unbounded })
+    Ok(Odds {
+        notation,
+        totals: of_expr(&roll.expr)?,
+        test: roll.test,
+        unbounded,
+        open_ends: roll.expr.open_ends()?,
+    })
 }
 
 pub fn of_expr(expr: &Expr) -> Result<Distribution, Problem> {

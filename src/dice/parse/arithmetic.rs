@@ -29,8 +29,12 @@ impl<'a> Reader<'a> {
                 return self.refuse(place, Problem::ZeroDivisor);
             }
             // In a monster's entry, `1d3/1d3/1d6` is three attacks.
-            if operator == Operator::Divide && token::starts(place, token::dice) {
+            if operator == Operator::Divide && token::starts(place, (space0, token::dice)) {
                 let hint = "Type `1d3; 1d6` for separate rolls, or `1d6/(1d3)` to divide by dice.";
+                return self.refuse(place, Problem::Ambiguous(hint));
+            }
+            if operator == Operator::Divide && token::starts(place, (space0, '+')) {
+                let hint = "Type `1d20+7; 1d20+2` for two attacks, or leave out the `+` to divide.";
                 return self.refuse(place, Problem::Ambiguous(hint));
             }
             product = product.join(operator, right);

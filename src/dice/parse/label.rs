@@ -127,11 +127,14 @@ fn word_problem(words: &str) -> Option<Problem> {
     let sum = alt(("plus", "minus", "times", "divided by", "minimum", "min", "maximum", "max"));
     let choice = alt(("dropping", "drop", "keeping", "keep", "rerolling", "reroll", "best", "worst"));
     let verb = alt((sum, choice));
-    let object = alt((digit1, "lowest", "highest", "ones", "level"));
+    let count = alt((digit1, (alt(("ones", "one", "two", "three", "four")), token::word_end).take()));
+    let object = alt((count, "lowest", "highest", "level"));
+    let rank = || alt(("highest", "lowest", "higher", "lower", "best", "worst"));
     let spelled_out = alt((
         (verb, space1, opt("the "), object).void(),
         (alt(("exploding", "explode")), alt((eof, " on ", " dice"))).void(),
-        (alt(("highest", "lowest")), alt((eof.void(), (space1, digit1).void()))).void(),
+        (rank(), alt((eof, (space1, alt((digit1, "dropped", "kept", "die", "dice"))).take()))).void(),
+        (alt(("rounded", "rounding", "round")), " up", eof).void(),
         ("per level", token::word_end).void(),
     ));
     if token::starts(words, alt((token::dice, token::modifier_word, ('x', space0, digit1).void()))) {

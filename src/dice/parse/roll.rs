@@ -1,5 +1,6 @@
 //! One roll: repeats, the expression, a test and a label.
 
+use winnow::Parser;
 use winnow::ascii::{alpha1, digit1, space0, space1};
 use winnow::combinator::{preceded, terminated};
 use winnow::token::one_of;
@@ -41,6 +42,9 @@ impl Reader<'_> {
         if !rolled && start.starts_with('+') {
             return self.refuse(start, Problem::OnlyBonus);
         }
+        if rolls.iter().all(|roll| !roll.expr.has_dice()) {
+            self.refuse_a_range(start)?;
+        }
         if let Some(label) = self.label(rolled)? {
             rolls[0].label = Some(label);
         }
@@ -48,6 +52,20 @@ impl Reader<'_> {
             roll.repeats = roll.repeats.saturating_mul(repeats);
         }
         Ok(rolls)
+    }
+
+    /// Old books print `2-8` for 2d4.
+    fn refuse_a_range(&self, start: &str) -> Parsed<()> {
+        match token::range.parse_peek(start) {
+            Ok((_, (low, high))) if 0 < low && low < high => {
+                let dice = match high % low {
+                    0 => format!("{low}d{}", high / low),
+                    _ => format!("1d{}+{}", high - low + 1, low - 1),
+                };
+                self.refuse(start, Problem::Range(dice))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The 6 of `6#3d6` or `6 3d6`.

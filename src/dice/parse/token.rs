@@ -165,3 +165,8 @@ pub fn modifier_word(input: &mut &str) -> Token<()> {
     ))
     .parse_next(input)
 }
+
+/// Two numbers with only a dash between them.
+pub fn range(input: &mut &str) -> Token<(u32, u32)> {
+    (digit1.parse_to(), '-', digit1.parse_to()).map(|(low, _, high)| (low, high)).parse_next(input)
+}

@@ -127,3 +127,26 @@ fn a_sheet_value_needs_a_character() {
 fn a_refusal_points_at_the_place_and_escapes_what_was_typed() {
     refuses(&["１ｄ６*2 5 ||@everyone [a](b)"], "\nHere: １ｄ６\\*2 ▸5 \\|\\|\\@everyone \\[a]\\(b)");
 }
+
+#[test]
+fn what_a_bestiary_prints_is_not_taken_for_arithmetic() {
+    refuses(&["2-8", "2–8 claws"], "such as `2d4`");
+    refuses(&["2-12 x 10"], "such as `2d6`");
+    refuses(&["1-10"], "such as `1d10`");
+    refuses(&["2-5"], "such as `1d4+1`");
+    refuses(&["1d20+5 / 1d8+3", "1d3 / 1d3 / 1d6"], "for separate rolls");
+    refuses(&["1d20+7/+2", "1d20+7 / +2"], "for two attacks");
+    for sum in ["2 - 8", "8-2", "2-8+1d6", "(2-8)/4", "1-1d4"] {
+        assert!(Line::parse(sum, &NoScope).is_ok(), "{sum}");
+    }
+}
+
+#[test]
+fn a_choice_of_dice_in_words_is_not_taken_for_a_label() {
+    let choices = ["2d20 take lower", "2d20 higher", "2d20 best", "4d6 best three", "4d6 lowest dropped"];
+    refuses(&choices, "Use notation");
+    refuses(&["1d6/2 rounded up"], "Use notation");
+    for labelled in ["1d20 lower the rope", "1d20 best guess", "1d20 round up the horses"] {
+        assert!(Line::parse(labelled, &NoScope).is_ok(), "{labelled}");
+    }
+}

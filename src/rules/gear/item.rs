@@ -4,10 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Formula;
 use crate::limits;
-use crate::refusal::Outcome;
+use crate::refusal::{Outcome, ensure};
 use crate::rules::Rules;
 use crate::rules::tables::Standard;
 use crate::text::{Name, fold, keywords, number};
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "An item has one enchantment. Give its usual one, and the rest as an attack's `modifier` when it applies."
+)]
+struct TwoEnchantments;
 
 keywords! {
     /// How something counts towards encumbrance.
@@ -39,7 +45,7 @@ pub struct Mention {
 
 impl Mention {
     pub fn parse(typed: &str) -> Outcome<Self> {
-        let spaced = typed.replace(['−', '–'], "-").replace('+', " +");
+        let spaced = typed.replace(['−', '–'], "-").replace("/+", "+").replace('+', " +");
         let mut mention = Self { words: String::new(), count: None, bonus: None };
         let mut words: Vec<&str> = Vec::new();
         let mut rest = spaced.split_whitespace().peekable();
@@ -55,6 +61,7 @@ impl Mention {
             let is_count = is_bracketed || bare.contains(['x', '×']) || (words.is_empty() && !is_measure);
             match number(bare.trim_matches(['x', '×'])) {
                 Some(bonus) if bare.starts_with(['+', '-']) => {
+                    ensure!(mention.bonus.is_none(), TwoEnchantments);
                     mention.bonus = Some(limits::ENCHANTMENT.check(bonus)?)
                 }
                 Some(count) if is_count && mention.count.is_none() => {

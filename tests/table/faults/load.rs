@@ -71,3 +71,23 @@ async fn more_servers_at_once_than_may_be_open_are_all_served() {
     until("the surplus is closed", async || servers.iter().filter(is_open).count() <= 64).await;
     table.close().await.unwrap();
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_log_too_large_for_one_upload_is_downloaded_whole_in_parts() {
+    const FILL: &str = "WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < 5099)
+        INSERT INTO log (id, number, at, room, channel, undone, public)
+        SELECT (1 << 32) + i, i, 0, 1, 1, 0, 'filler ' || i || ' ' || hex(zeroblob(900)) FROM n";
+    let mut table = table().await;
+    assert_eq!(alter(&database(table.data_dir(), HOME), FILL).await, 5_000);
+    let turn = table.line("/log download:true").await.unwrap();
+    let files: Vec<_> = turn.messages.iter().flat_map(|shown| &shown.message.files).collect();
+    assert_eq!(
+        files.iter().map(|file| &file.name).collect::<Vec<_>>(),
+        ["barrow-log-1.txt", "barrow-log-2.txt"]
+    );
+    let text: String = files.iter().map(|file| str::from_utf8(&file.bytes).unwrap()).collect();
+    let numbers =
+        text.split("filler ").skip(1).map(|rest| rest.split(' ').next().unwrap().parse::<i64>().unwrap());
+    assert!(numbers.eq(100..5_100));
+    finish(table).await;
+}
