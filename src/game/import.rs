@@ -158,11 +158,13 @@ pub fn import(
 }
 
 /// Entries keep their numbers and rooms, so players read only those of a channel that they are in.
-fn enter(campaign: &mut Campaign, mut entry: Entry) -> Outcome<Entry> {
+fn enter(campaign: &mut Campaign, entry: Entry) -> Outcome<Entry> {
     MOMENT.check(entry.at)?;
-    // The id of a foe that has gone may be given out again here.
-    entry.subjects.retain(|id| campaign.creatures.contains_key(id));
     let tallies = campaign.tallies.edit();
+    // The id of a foe that has gone must not be given out again.
+    for id in &entry.subjects {
+        tallies.ids = limits::TALLY.check(id.0)?.max(tallies.ids);
+    }
     tallies.entries += 1;
     let count = if entry.public.is_some() {
         tallies.rooms.entry(entry.room).or_default()

@@ -166,7 +166,10 @@ pub fn modifier_word(input: &mut &str) -> Token<()> {
     .parse_next(input)
 }
 
-/// Two numbers with only a dash between them.
+/// Two numbers with only a dash between them, other than those of `1-2 in 6`.
 pub fn range(input: &mut &str) -> Token<(u32, u32)> {
-    (digit1.parse_to(), '-', digit1.parse_to()).map(|(low, _, high)| (low, high)).parse_next(input)
+    let in_a_chance = (take_while(0.., [' ', '-']), "in", word_end);
+    (digit1.parse_to(), '-', digit1.parse_to(), not(in_a_chance))
+        .map(|(low, _, high, ())| (low, high))
+        .parse_next(input)
 }
