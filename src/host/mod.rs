@@ -4,6 +4,7 @@ mod backup;
 mod config;
 mod doctor;
 mod logging;
+mod runtime;
 mod serve;
 
 use std::error::Error;
@@ -53,7 +54,7 @@ pub fn run() -> ExitCode {
     let command = Arguments::parse().command;
     let run = || -> Finished {
         let config = Config::load()?;
-        tokio::runtime::Runtime::new()?.block_on(dispatch(command, config))
+        runtime::block_on(dispatch(command, config))?
     };
     match run() {
         Ok(()) => ExitCode::SUCCESS,
