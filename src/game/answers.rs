@@ -59,18 +59,18 @@ pub fn answer(table: &mut Table, key: RequestId, for_late: bool) -> Outcome<Vec<
         table.require_gm()?;
     }
     let request = table.campaign.requests[key].clone();
-    let is_theirs = |id: &CreatureId| {
-        table.creature(*id).sheet().is_some_and(|sheet| sheet.player == Some(table.caller.user))
-    };
-    let ids: Vec<_> = request.awaited(table.campaign).filter(|id| for_late || is_theirs(id)).collect();
-    let (first, controlled) =
-        (*ids.first().ok_or(Refused::NotAsked)?, ids.iter().filter(|id| table.require_control(**id).is_ok()));
-    let ids: Vec<_> = controlled.copied().collect();
-    table.require_control(ids.first().copied().unwrap_or(first))?;
+    let is_theirs = |id: &CreatureId| table.creature(*id).belongs_to(table.caller.user);
+    let mut ids: Vec<_> = request.awaited(table.campaign).filter(|id| for_late || is_theirs(id)).collect();
+    let first = *ids.first().ok_or(Refused::NotAsked)?;
+    ids.retain(|id| table.require_control(*id).is_ok());
+    if ids.is_empty() {
+        table.require_control(first)?;
+    }
     table.cup.blind = request.blind;
     let answer = |id| {
-        let (who, trial) =
-            (table.own(id).map(|id| table.creature(id).name.clone())?, try_it(table, &request.ask, id)?);
+        table.own(id)?;
+        let who = table.creature(id).name.clone();
+        let trial = try_it(table, &request.ask, id)?;
         let mut shaken = None;
         if request.blind {
             let (reason, trial) = (request.reason.clone(), Secret::new(trial.clone()));

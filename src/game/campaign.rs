@@ -189,8 +189,7 @@ impl Campaign {
 
     /// The character that a user acts as, unless they name another: the one chosen, or else their only one.
     pub fn active(&self, user: UserId) -> Option<CreatureId> {
-        let is_theirs =
-            |it: &Creature| it.sheet().is_some_and(|sheet| sheet.player == Some(user) && !sheet.retired);
+        let is_theirs = |it: &Creature| it.belongs_to(user) && !it.is_retired();
         let chosen =
             self.players.get(&user)?.active.filter(|id| self.creatures.get(id).is_some_and(is_theirs));
         chosen.or_else(|| {

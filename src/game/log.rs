@@ -130,9 +130,8 @@ impl Table<'_, '_> {
     /// A GM is told of everyone who is awaited, and a player of their own characters.
     pub fn situation(&self) -> Situation {
         let (campaign, now) = (&*self.campaign, self.caller.now);
-        let is_theirs = |it: &crate::rules::creature::Creature| {
-            it.sheet().is_some_and(|sheet| sheet.player == Some(self.caller.user) && !sheet.retired)
-        };
+        let is_theirs =
+            |it: &crate::rules::creature::Creature| it.belongs_to(self.caller.user) && !it.is_retired();
         let ids = campaign.creatures.keys_where(is_theirs);
         let kept = self.rules.settings.hit_points == crate::rules::settings::HitPoints::Kept;
         let owed = ids.iter().map(|id| self.creature(*id)).filter(|it| {

@@ -184,7 +184,7 @@ impl Table<'_, '_> {
 
     pub fn require_owner(&self, id: CreatureId) -> Outcome<()> {
         let creature = self.creature(id);
-        let is_player = creature.sheet().is_some_and(|sheet| sheet.player == Some(self.caller.user));
+        let is_player = creature.belongs_to(self.caller.user);
         ensure!(is_player || self.is_gm(), Refused::NotYours(creature.name.clone()));
         Ok(())
     }

@@ -33,9 +33,7 @@ pub fn forget(visit: &mut Visit) -> Outcome<Forgotten> {
             (roll.by, roll.reason) = (None, None);
         }
         campaign.requests.remove_where(|request| request.by == user);
-        for id in
-            campaign.creatures.keys_where(|it| it.sheet().is_some_and(|sheet| sheet.player == Some(user)))
-        {
+        for id in campaign.creatures.keys_where(|it| it.belongs_to(user)) {
             if let Role::Character(sheet) = &mut campaign.creatures.edit(id).role {
                 (sheet.player, sheet.last_words, sheet.orders) = (None, None, None);
                 sheet.macros.clear();

@@ -107,9 +107,10 @@ pub fn keep(table: &mut Table, roll: SecretRoll) {
     let number = table.campaign.tallies.secret_rolls;
     let secrets = &mut table.campaign.secrets;
     secrets.insert(number, roll);
-    let oldest =
-        secrets.iter().min_by_key(|(key, roll)| (**key == number, roll.tests_sanity())).map(|(key, _)| *key);
-    if let (Err(_), Some(oldest)) = (limits::SECRET_ROLLS.check(secrets.len()), oldest) {
+    if limits::SECRET_ROLLS.check(secrets.len()).is_err()
+        && let Some((&oldest, _)) =
+            secrets.iter().min_by_key(|(key, roll)| (**key == number, roll.tests_sanity()))
+    {
         secrets.remove(oldest);
     }
 }

@@ -70,7 +70,7 @@ pub fn targets(table: &Table, typed: &str) -> Vec<Suggestion> {
 
 pub fn actors(table: &Table, typed: &str) -> Vec<Suggestion> {
     let (is_gm, user) = (table.is_gm(), table.caller.user);
-    creatures(table, typed, is_gm, |it| is_gm || it.sheet().is_some_and(|sheet| sheet.player == Some(user)))
+    creatures(table, typed, is_gm, |it| is_gm || it.belongs_to(user))
 }
 
 pub fn characters(table: &Table, typed: &str) -> Vec<Suggestion> {

@@ -137,8 +137,8 @@ pub fn undo(
             !after.is_foe() && (before.hp, before.status) != (after.hp, after.status)
         })
     });
-    let ids: Vec<_> = came_back.map(|(id, ..)| id).collect();
-    let restored = ids.iter().copied().zip(Standing::of_each(table.campaign, ids.clone(), now)).collect();
+    let restored =
+        came_back.map(|(id, ..)| (id, Standing::of(table.campaign, id, &table.rules, now))).collect();
     let told_through = table.campaign.tallies.nudged_through;
     let mut late = table.campaign.waits(now, |_| true);
     late.retain(|wait| {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::foe::Foe;
 use super::sheet::Sheet;
-use crate::ids::CreatureId;
+use crate::ids::{CreatureId, UserId};
 use crate::refusal::{Outcome, ensure};
 use crate::secret::Secret;
 use crate::text::{Name, keywords};
@@ -147,6 +147,10 @@ impl Creature {
 
     pub fn is_standing(&self) -> bool {
         self.status.posture() == Posture::Standing
+    }
+
+    pub fn belongs_to(&self, user: UserId) -> bool {
+        self.sheet().is_some_and(|sheet| sheet.player == Some(user))
     }
 
     pub fn is_retired(&self) -> bool {
