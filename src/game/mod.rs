@@ -3,7 +3,6 @@
 //! An action may stop half-way with a refusal. Whoever called it rolls the guild back.
 
 pub mod admin;
-pub mod aftermath;
 pub mod by_post;
 pub mod combat;
 pub mod effects;
@@ -15,9 +14,10 @@ pub mod party;
 pub mod pick;
 pub mod play;
 pub mod prelude;
+pub mod prompts;
 pub mod rolls;
-pub mod sequel;
 pub mod standing;
 pub mod suggest;
 pub mod time;
 pub mod treasure;
+pub mod triggers;

@@ -1,6 +1,7 @@
 //! One action from end to end: run it, decide who is told what, and commit.
 
 pub mod boards;
+pub mod deadlines;
 pub mod files;
 pub mod letters;
 pub mod listing;
@@ -13,6 +14,5 @@ pub mod record;
 pub mod reply;
 pub mod run;
 pub mod solve;
-pub mod tempo;
 pub mod undo;
 pub mod whispers;

@@ -4,7 +4,7 @@ use super::offers::{Lapsed, Terms};
 use super::record::Record;
 use super::reply::{Manner, Replied, Reply};
 use super::run::{Asker, Session};
-use super::{files, listing, posts, tempo, undo, whispers};
+use super::{deadlines, files, listing, posts, undo, whispers};
 use crate::campaign::offer::Offer;
 use crate::game::admin::privacy;
 use crate::game::admin::undo::rewind;
@@ -29,7 +29,7 @@ pub async fn press(asker: &dyn Asker, id: &str, given: Option<Vec<String>>) -> R
         }
         Press::Undo { campaign, number, asks } => return undo::press(asker, campaign, number, asks).await,
         Press::Export => return files::export(asker).await,
-        Press::Pause(campaign) => return tempo::pause(asker, Some(campaign)).await,
+        Press::Pause(campaign) => return deadlines::pause(asker, Some(campaign)).await,
         Press::Words(words) => {
             let text = given.map(|fields| fields.concat());
             return match words {

@@ -5,9 +5,9 @@ use super::reply::{Manner, Public, Reply};
 use crate::campaign::log::Entry;
 use crate::campaign::place::Place;
 use crate::campaign::state::Campaign;
-use crate::game::aftermath;
 use crate::game::play::{Play, Visit};
-use crate::game::sequel::{self, Sequel};
+use crate::game::prompts;
+use crate::game::triggers::{self, Triggered};
 use crate::ids::{CampaignId, DISCORD_EPOCH_MS};
 use crate::post::{Address, Letter, Post};
 use crate::refusal::Refusable;
@@ -47,8 +47,8 @@ impl Record {
         let is_played_on = before.is_some()
             && before == visit.campaign_here()
             && ![Manner::Shown, Manner::Private].contains(&manner);
-        let sequel = if is_played_on { sequel::follow(&mut visit.play()?)? } else { Sequel::default() };
-        self.tell(visit, before, manner, &outcome, &sequel);
+        let triggered = if is_played_on { triggers::fire(&mut visit.play()?)? } else { Triggered::default() };
+        self.tell(visit, before, manner, &outcome, &triggered);
         Ok(())
     }
 
@@ -58,7 +58,7 @@ impl Record {
         before: Option<CampaignId>,
         manner: Manner,
         outcome: &dyn Tell,
-        sequel: &Sequel,
+        triggered: &Triggered,
     ) {
         let is_new = visit.guild.added().is_some();
         let here = visit.campaign_here().or(before).filter(|id| visit.guild.campaigns.contains_key(id));
@@ -69,21 +69,21 @@ impl Record {
         let manner = match manner {
             _ if play.notes.asks_first => Manner::Private,
             Manner::Public if play.notes.discreet => Manner::Discreet,
-            Manner::Gathered if play.notes.announced || !Sight::Players.write(sequel).is_blank() => {
+            Manner::Gathered if play.notes.announced || !Sight::Players.write(triggered).is_blank() => {
                 Manner::Discreet
             }
             manner => manner,
         };
         let changed = play.campaign.game_has_changed();
-        let mut briefings = if changed { aftermath::settle(play) } else { vec![] };
+        let mut briefings = if changed { prompts::gather(play) } else { vec![] };
         // An import's rolls are old news, and are on the screen.
-        briefings.retain(|it| !(is_new && matches!(it, aftermath::Briefing::Roll { .. })));
+        briefings.retain(|it| !(is_new && matches!(it, prompts::Briefing::Roll { .. })));
         if changed {
             offers::renew(play);
         }
         let name = &play.campaign.setup.name;
-        let abandoned = aftermath::abandoned(play.campaign);
-        let whole = vec![outcome, sequel, &abandoned];
+        let abandoned = prompts::abandoned(play.campaign);
+        let whole = vec![outcome, triggered, &abandoned];
         let (in_full, for_gm) = (Sight::Players.write(&whole), Sight::Gm.write(&whole));
         let news = Some(for_gm.for_a_dm(play.is_gm()))
             .filter(|it| !it.is_empty())

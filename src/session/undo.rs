@@ -6,10 +6,10 @@ use super::reply::{Failure, Manner, Replied, Reply};
 use super::run::{Asker, Session};
 use crate::campaign::log::{Entry, Label};
 use crate::campaign::place::Place;
-use crate::game::admin::mend::{self, Clash, LATER};
+use crate::game::admin::selective_undo::{self, Clash, LATER};
 use crate::game::admin::undo::{self, Refused, Undone};
-use crate::game::aftermath;
 use crate::game::play::{Asked, Visit};
+use crate::game::prompts;
 use crate::ids::CampaignId;
 use crate::post::{Address, Post};
 use crate::refusal::{Refusable, Refusal, ensure};
@@ -59,8 +59,8 @@ async fn alone(mut session: Session<'_>, label: Label) -> Replied {
     let serial = serial_of(&mut session, campaign, label).await?;
     let changes = session.lease()?.changes(campaign, serial, LATER.most + 1).await?;
     let act = |visit: &mut Visit, record: &mut Record| {
-        let mended = mend::undo_only(&mut visit.play()?, changes, (label, serial))?;
-        tell_mended(visit, record, mended)
+        let outcome = selective_undo::undo_only(&mut visit.play()?, changes, (label, serial))?;
+        tell_unless_clashing(visit, record, outcome)
     };
     session.act(act).await
 }
@@ -69,19 +69,23 @@ pub async fn redo(asker: &dyn Asker) -> Replied {
     let mut session = Session::begin(asker).await?;
     let campaign = session.look(campaign_of_gm)?;
     let undo = session.lease()?.last_undo(campaign).await?;
-    let undo = undo.ok_or_else(|| Refusal::from(mend::Refused::NothingUndone))?;
+    let undo = undo.ok_or_else(|| Refusal::from(selective_undo::Refused::NothingUndone))?;
     let later = session.lease()?.changes(campaign, undo.serial + 1, LATER.most + 1).await?;
     let act = |visit: &mut Visit, record: &mut Record| {
         let serial = undo.serial;
-        let mended = mend::redo(&mut visit.play()?, undo, later)?;
-        record.commit.redone = matches!(mended, Asked::Done(_)).then_some((campaign, serial));
-        tell_mended(visit, record, mended)
+        let outcome = selective_undo::redo(&mut visit.play()?, undo, later)?;
+        record.commit.redone = matches!(outcome, Asked::Done(_)).then_some((campaign, serial));
+        tell_unless_clashing(visit, record, outcome)
     };
     session.act(act).await
 }
 
-fn tell_mended(visit: &mut Visit, record: &mut Record, mended: Asked<Clash, Undone>) -> Refusable<()> {
-    match mended {
+fn tell_unless_clashing(
+    visit: &mut Visit,
+    record: &mut Record,
+    outcome: Asked<Clash, Undone>,
+) -> Refusable<()> {
+    match outcome {
         Asked::First(clash) => {
             record.reply = Reply::private(Sight::Gm.read(&InTheWay(clash, visit.caller.place.room())))
         }
@@ -172,7 +176,7 @@ fn tell(visit: &mut Visit, record: &mut Record, undone: &Undone) -> Refusable<()
     let told: Vec<_> = undone.entries.iter().filter(|entry| entry.public.is_some()).filter(is_ours).collect();
     let play = &mut visit.play()?;
     let (campaign, account) = (play.campaign.id, Sight::Gm.read(undone));
-    let briefings = aftermath::settle(play);
+    let briefings = prompts::gather(play);
     offers::renew(play);
     let tallies = play.campaign.tallies.edit();
     (tallies.changes, tallies.seats_moved_last, tallies.gm_rolled_last) = (tallies.changes + 1, false, false);

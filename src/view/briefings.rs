@@ -1,7 +1,7 @@
 //! DMs to a GM. The first line shows in a notification, so it is neutral, and numbers are in spoilers.
 
 use super::prelude::*;
-use crate::game::aftermath::Briefing;
+use crate::game::prompts::Briefing;
 use crate::ids::ChannelId;
 use crate::text::Name;
 

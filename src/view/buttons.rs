@@ -1,6 +1,6 @@
 //! Buttons' labels and ids. Posted buttons must work for good, so the ids' forms never change.
 
-use crate::view::panel::spot::Tap;
+use crate::view::panel::page::Tap;
 use crate::view::working::when;
 use std::fmt;
 use std::str::FromStr;

@@ -2,10 +2,10 @@
 
 use super::prelude::*;
 use super::working::verdict;
-use crate::game::aftermath::Abandoned;
 use crate::game::health::saves::{Checked, SavesMade};
 use crate::game::health::wounds::{Amount, Damaged, Exerted, Healed, LastWords, Tending};
 use crate::game::party::edit::Edited;
+use crate::game::prompts::Abandoned;
 use crate::rules::creature::{Posture, Status};
 use crate::rules::exploration::jump::Jumped;
 use crate::rules::health::blast::Struck;

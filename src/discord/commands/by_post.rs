@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::campaign::by_post::Wanted;
 
 use crate::campaign::quiet::Zone;
-use crate::game::by_post::{attendance, quiet as quiet_hours, requests, tempo};
+use crate::game::by_post::{attendance, deadlines, quiet as quiet_hours, requests};
 use crate::game::exploration::skills;
 use crate::game::suggest;
 use crate::refusal::Refusable;
@@ -178,7 +178,7 @@ async fn nudge(
     who: Option<String>,
 ) -> Handled {
     let asker = incoming(ctx);
-    answer(&asker, session::tempo::nudge(&asker, who)).await
+    answer(&asker, session::deadlines::nudge(&asker, who)).await
 }
 
 /// Give more time for the round and the requests here (GM)
@@ -187,21 +187,21 @@ async fn extend(
     ctx: Context<'_>,
     #[description = "Like 12h or 2d; the pace if left out"] by: Option<String>,
 ) -> Handled {
-    act(ctx, Manner::Public, move |play| tempo::extend(play, by)).await
+    act(ctx, Manner::Public, move |play| deadlines::extend(play, by)).await
 }
 
 /// Stop every deadline and ping, for a holiday (GM)
 #[poise::command(slash_command)]
 pub async fn campaign_pause(ctx: Context<'_>) -> Handled {
     let asker = incoming(ctx);
-    answer(&asker, session::tempo::pause(&asker, None)).await
+    answer(&asker, session::deadlines::pause(&asker, None)).await
 }
 
 /// Start the deadlines again, with the time that they had left (GM)
 #[poise::command(slash_command)]
 pub async fn campaign_resume(ctx: Context<'_>) -> Handled {
     let asker = incoming(ctx);
-    answer(&asker, session::tempo::resume(&asker)).await
+    answer(&asker, session::deadlines::resume(&asker)).await
 }
 
 /// Read what has happened here

@@ -1,9 +1,9 @@
 //! Running a campaign: its seats, settings, files and mistakes.
 
 pub mod import;
-pub mod mend;
 pub mod old_log;
 pub mod privacy;
 pub mod seats;
+pub mod selective_undo;
 pub mod setup;
 pub mod undo;

@@ -4,8 +4,8 @@ use crate::campaign::by_post::Deadline;
 use crate::campaign::log::{Entry, Label};
 use crate::campaign::offer::Offer;
 use crate::campaign::undo::{Earlier, Undoable};
+use crate::game::by_post::deadlines;
 use crate::game::by_post::pace::Wait;
-use crate::game::by_post::tempo;
 use crate::game::play::Asked;
 use crate::game::prelude::*;
 use crate::game::standing::Standing;
@@ -89,7 +89,7 @@ pub fn rewind(play: &mut Play, earlier: Vec<Vec<Earlier>>) -> Refusable<()> {
     let paused_at = play.campaign.setup.paused_at;
     restore(play, earlier)?;
     if let (Some(since), None) = (paused_at, play.campaign.setup.paused_at) {
-        tempo::make_up_for(play.campaign, since, play.caller.now);
+        deadlines::make_up_for(play.campaign, since, play.caller.now);
     }
     Ok(())
 }
@@ -116,7 +116,7 @@ pub fn undo(
         && play.campaign.scenes.len() > 1
         && entries[0].room != play.caller.place.room()
         && entries[0].actor != Some(play.caller.user);
-    let known = deadlines(play);
+    let known = known_deadlines(play);
     rewind(play, earlier)?;
     let gone = play.campaign.creatures.changed().filter(|(.., after)| after.is_none());
     let deleted: Vec<_> =
@@ -142,7 +142,7 @@ pub(super) fn roll_back(play: &mut Play) {
     (play.rules, play.scene) = (play.campaign.rules(), play.campaign.scene_at(play.caller.place));
 }
 
-pub(super) fn deadlines(play: &Play) -> Vec<Option<Deadline>> {
+pub(super) fn known_deadlines(play: &Play) -> Vec<Option<Deadline>> {
     play.campaign.waits(play.caller.now, |_| true).iter().map(|wait| wait.deadline).collect()
 }
 

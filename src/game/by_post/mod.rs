@@ -3,6 +3,7 @@
 pub mod answers;
 pub mod attendance;
 pub mod awaited;
+pub mod deadlines;
 pub mod imported;
 pub mod log;
 pub mod notebook;
@@ -12,5 +13,4 @@ pub mod prose;
 pub mod quiet;
 pub mod requests;
 pub mod speakers;
-pub mod tempo;
 pub mod whispers;

@@ -27,7 +27,7 @@ pub const DELVE: &str = "delving";
 enum Refused {
     #[error("The party is not delving. `/delve start` begins.")]
     NotDelving,
-    #[error("{0} has no torch, and no lantern with oil. `/buy` and `/give` can mend that.")]
+    #[error("{0} has no torch, and no lantern with oil. `/buy` and `/give` can supply one.")]
     NothingToLight(Name),
     #[error("The {0} is not a light. For one that needs no fuel, use `/effect add lit`.")]
     NotALight(Name),

@@ -269,7 +269,7 @@ fn set_status(creature: &mut Creature, status: Status, rules: &Rules, cup: &mut 
             (lowest..=1).rev().find(|hp| status_at(*hp, creature, rules) >= status).unwrap_or(lowest);
     }
     creature.knocked_out &= status == Status::Unconscious;
-    // Healing ends a countdown whoever began it, and it mends whatever hit points alone account for.
+    // Healing ends a countdown whoever began it, and it lifts whatever hit points alone account for.
     let is_beyond_wounds = status > status_at(creature.hp, creature, rules) && status < Status::Dying;
     creature.kept_status = is_beyond_wounds.then_some(status);
     wounds::set_status(creature, status, cup);

@@ -11,7 +11,7 @@ use crate::rules::treasure::item::Item;
 use crate::session::offers::in_play;
 use crate::session::panel::frame::{Choice, Deed, Panel, Step, names};
 use crate::session::reply::Manner;
-use crate::view::panel::spot::{Page, Spot, tag};
+use crate::view::panel::page::{Page, PageKind, tag};
 
 /// The weapon in hand, whichever it is.
 const IN_HAND: &str = "";
@@ -47,7 +47,7 @@ pub fn attacks_of(play: &Play, id: CreatureId, panel: &mut Panel) {
     if targets.is_empty() || creature.effects.with(|does| does.cannot_attack).is_some() {
         return;
     }
-    let (weapons, spot) = (weapons(play, id), panel.spot);
+    let (weapons, page) = (weapons(play, id), panel.page);
     let in_hand =
         Approach::default().strikes(creature, &play.rules).ok().map(|strikes| strikes[0].main.weapon.clone());
     let names_in_sight = || targets.iter().map(|id| play.creature(*id).name.as_typed());
@@ -69,14 +69,14 @@ pub fn attacks_of(play: &Play, id: CreatureId, panel: &mut Panel) {
         });
     }
     panel.menu("Another weapon, or way", weapons.into_iter().map(Choice::new), move |weapon| {
-        Step::Go(spot.about(Page::Attack, &weapon))
+        Step::Go(page.about(PageKind::Attack, &weapon))
     });
 }
 
-pub fn attack_page(play: &Play, id: CreatureId, spot: Spot) -> Option<Panel> {
-    let weapon = weapons(play, id).into_iter().find(|it| tag(it) == spot.about)?;
+pub fn attack_page(play: &Play, id: CreatureId, page: Page) -> Option<Panel> {
+    let weapon = weapons(play, id).into_iter().find(|it| tag(it) == page.about)?;
     let mut panel = Panel::new(
-        spot,
+        page,
         format!("**{}** attacks with {}. Whom?", play.creature(id).name, escape(&weapon)),
         Accent::Wary,
     );

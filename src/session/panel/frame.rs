@@ -8,7 +8,7 @@ use crate::rules::creature::Creature;
 use crate::session::offers::{Action, Owner, Terms, in_play};
 use crate::session::reply::{FOR_THE_GM, Manner};
 use crate::view::buttons::Press;
-use crate::view::panel::spot::{Page, Spot, Tag, Tap, tag};
+use crate::view::panel::page::{Page, PageKind, Tag, Tap, tag};
 use crate::view::pen::Tell;
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ const MORE: &str = "more";
 const MOST_OFFERS: usize = 10;
 
 pub enum Step {
-    Go(Spot),
+    Go(Page),
     Act(Box<Deed>),
     Undo,
 }
@@ -50,11 +50,11 @@ enum Kind {
 }
 
 pub struct Panel {
-    pub spot: Spot,
+    pub page: Page,
     pub text: String,
     pub accent: Accent,
     /// The page that an action leads to.
-    pub then: Spot,
+    pub then: Page,
     controls: Vec<Control>,
     offered: Vec<OfferKey>,
 }
@@ -111,13 +111,20 @@ impl Step {
 }
 
 impl Panel {
-    pub fn new(spot: Spot, text: impl Into<String>, accent: Accent) -> Self {
-        Self { spot, text: text.into(), accent, then: spot.to(Page::Home), controls: vec![], offered: vec![] }
+    pub fn new(page: Page, text: impl Into<String>, accent: Accent) -> Self {
+        Self {
+            page,
+            text: text.into(),
+            accent,
+            then: page.to(PageKind::Home),
+            controls: vec![],
+            offered: vec![],
+        }
     }
 
     /// An action leaves it open.
     pub fn staying(self) -> Self {
-        Self { then: self.spot, ..self }
+        Self { then: self.page, ..self }
     }
 
     fn add(&mut self, key: &str, label: String, kind: Kind) {
@@ -140,8 +147,8 @@ impl Panel {
         self.controls.iter().any(|it| it.label == label)
     }
 
-    pub fn link(&mut self, label: &str, page: Page) {
-        self.button(label, Step::Go(self.spot.to(page)));
+    pub fn link(&mut self, label: &str, kind: PageKind) {
+        self.button(label, Step::Go(self.page.to(kind)));
     }
 
     pub fn menu(
@@ -209,10 +216,10 @@ impl Panel {
         };
         let given = given.filter(|given| (1..=most).contains(&given.len()))?;
         if given.iter().any(|it| it == MORE) {
-            let next = if self.spot.paged.0 == key { self.spot.paged.1 } else { 0 } + CHOICES_AT_ONCE;
-            return Some(Step::Go(Spot {
+            let next = if self.page.paged.0 == key { self.page.paged.1 } else { 0 } + CHOICES_AT_ONCE;
+            return Some(Step::Go(Page {
                 paged: (key, if next < choices.len() { next } else { 0 }),
-                ..self.spot
+                ..self.page
             }));
         }
         let values =
@@ -222,7 +229,7 @@ impl Panel {
 
     /// `said` is what came of the tap that led here.
     pub fn post(self, user: UserId, taps: u32, said: Option<Post>) -> Post {
-        let (said, spot) = (said.unwrap_or_default(), self.spot);
+        let (said, page) = (said.unwrap_or_default(), self.page);
         let fitted = |text: &str, room, more: &str| {
             let pages = pages(text, room);
             pages.first().cloned().unwrap_or_default() + if pages.len() > 1 { more } else { "" }
@@ -241,20 +248,23 @@ impl Panel {
         let mut post =
             Post { buttons, accent: Some(self.accent), ..Post::text(format!("{header}\n\n{body}").trim()) };
         for Control { key, label, kind } in self.controls {
-            let press = Press::Tap(Tap { user, taps, spot, control: key });
+            let press = Press::Tap(Tap { user, taps, page, control: key });
             let Kind::Menu { choices, most, .. } = kind else {
                 post.buttons.push(press.button(&label));
                 continue;
             };
             let is_long = choices.len() > CHOICES_AT_ONCE + 1;
             let from =
-                if is_long && spot.paged.0 == key && spot.paged.1 < choices.len() { spot.paged.1 } else { 0 };
-            let page =
-                format!("Page {} of {}", from / CHOICES_AT_ONCE + 1, choices.len().div_ceil(CHOICES_AT_ONCE));
+                if is_long && page.paged.0 == key && page.paged.1 < choices.len() { page.paged.1 } else { 0 };
+            let range = format!(
+                "PageKind {} of {}",
+                from / CHOICES_AT_ONCE + 1,
+                choices.len().div_ceil(CHOICES_AT_ONCE)
+            );
             let more = is_long.then(|| MenuItem {
                 value: MORE.to_owned(),
                 label: "More…".to_owned(),
-                note: Some(page),
+                note: Some(range),
             });
             let shown = choices.into_iter().skip(from).take(CHOICES_AT_ONCE + usize::from(!is_long));
             let items = shown

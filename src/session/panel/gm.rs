@@ -29,7 +29,7 @@ use crate::session::pasting;
 use crate::session::reply::Manner;
 use crate::text::{fold, keyword};
 use crate::view::buttons::Pasted;
-use crate::view::panel::spot::{Page, Spot, tag};
+use crate::view::panel::page::{Page, PageKind, tag};
 use crate::view::panel::summary::{GmSummary, explain};
 use crate::view::pen::Sight;
 use crate::view::working::count;
@@ -40,25 +40,25 @@ const MOST_BANDS: usize = 4;
 const RESTS: [(&str, i64, bool); 3] =
     [("A night", FULLY_RESTED, true), ("A full day", 24, true), ("An hour's halt", 1, false)];
 
-pub fn panel(play: &mut Play, spot: Spot) -> Refusable<Panel> {
-    let page = match spot.page {
-        Page::Encounter => Some(encounter_page(play, spot)),
-        Page::Treasure => Some(treasure_page(play, spot)?),
-        Page::Hand => hand_page(play, spot),
-        Page::More => Some(more_page(play, spot)),
-        Page::Settings => Some(settings_page(play, spot)),
-        Page::Setting => setting_page(play, spot),
+pub fn panel(play: &mut Play, page: Page) -> Refusable<Panel> {
+    let built = match page.kind {
+        PageKind::Encounter => Some(encounter_page(play, page)),
+        PageKind::Treasure => Some(treasure_page(play, page)?),
+        PageKind::Hand => hand_page(play, page),
+        PageKind::More => Some(more_page(play, page)),
+        PageKind::Settings => Some(settings_page(play, page)),
+        PageKind::Setting => setting_page(play, page),
         _ => None,
     };
-    let Some(mut page) = page else { return home(play, Spot { paged: spot.paged, ..Spot::default() }) };
-    page.link("Back", Page::Home);
-    Ok(page)
+    let Some(mut panel) = built else { return home(play, Page { paged: page.paged, ..Page::default() }) };
+    panel.link("Back", PageKind::Home);
+    Ok(panel)
 }
 
-fn home(play: &mut Play, spot: Spot) -> Refusable<Panel> {
+fn home(play: &mut Play, page: Page) -> Refusable<Panel> {
     let party = Standing::of_each(play.campaign, play.party(), play.caller.now);
     let summary = GmSummary { screen: free::screen(play)?, scene: play.scene().clone(), party };
-    let (mut panel, scene) = (Panel::new(spot, Sight::Gm.read(&summary), Accent::Secret), play.scene());
+    let (mut panel, scene) = (Panel::new(page, Sight::Gm.read(&summary), Accent::Secret), play.scene());
     let able = bands(play, |it| it.can_act() && it.effects.with(|does| does.cannot_attack).is_none());
     // A message has room for only so many menus, so those who have yet to attack get them.
     let waiting = bands(play, |it| it.can_act() && !it.round.acted);
@@ -104,17 +104,17 @@ fn home(play: &mut Play, spot: Spot) -> Refusable<Panel> {
             Step::act(|play| rounds::turn(play, None, true, false)),
         );
     }
-    panel.link("Encounter", Page::Encounter);
-    panel.link("Treasure", Page::Treasure);
-    panel.link("More", Page::More);
+    panel.link("Encounter", PageKind::Encounter);
+    panel.link("Treasure", PageKind::Treasure);
+    panel.link("More", PageKind::More);
     panel.button_while("Undo", play.stamp(), Step::Undo);
-    panel.link("Refresh", Page::Home);
+    panel.link("Refresh", PageKind::Home);
     Ok(panel)
 }
 
-fn encounter_page(play: &Play, spot: Spot) -> Panel {
+fn encounter_page(play: &Play, page: Page) -> Panel {
     let mut panel =
-        Panel::new(spot, "**An encounter.** Only you see it, until you reveal it.", Accent::Secret);
+        Panel::new(page, "**An encounter.** Only you see it, until you reveal it.", Accent::Secret);
     let kept = play.campaign.bestiary.values().map(|it| it.name.as_typed());
     panel.menu("A monster", kept.chain(play.rules.book.monsters.names()).map(Choice::new), |name| {
         Step::discreetly(|play| encounter::roll(play, Some(name), None))
@@ -137,14 +137,14 @@ fn encounter_page(play: &Play, spot: Spot) -> Panel {
     panel
 }
 
-fn treasure_page(play: &mut Play, spot: Spot) -> Refusable<Panel> {
+fn treasure_page(play: &mut Play, page: Page) -> Refusable<Panel> {
     let (mut panel, scene) =
-        (Panel::new(spot, Sight::Gm.read(&haul::show(play)?), Accent::Secret).staying(), play.scene());
+        (Panel::new(page, Sight::Gm.read(&haul::show(play)?), Accent::Secret).staying(), play.scene());
     panel.menu("Roll a type", play.rules.book.treasure.names().map(Choice::new), |kind| {
         Step::discreetly(move |play| haul::roll(play, &kind))
     });
     panel.menu("Hand out", scene.haul.magic.iter().map(|it| Choice::new(it.label())), move |item| {
-        Step::Go(spot.about(Page::Hand, &item))
+        Step::Go(page.about(PageKind::Hand, &item))
     });
     let strange = haul::unrevealed(play).into_iter().map(|(_, item)| Choice::new(item.label()));
     panel.menu("Reveal", strange, |item| Step::discreetly(move |play| haul::reveal(play, &item)));
@@ -165,19 +165,19 @@ fn treasure_page(play: &mut Play, spot: Spot) -> Refusable<Panel> {
     Ok(panel)
 }
 
-fn hand_page(play: &Play, spot: Spot) -> Option<Panel> {
-    let item = play.scene().haul.magic.iter().map(Item::label).find(|it| tag(it) == spot.about)?;
-    let mut panel = Panel::new(spot, format!("Who takes the {}?", escape(&item)), Accent::Secret);
-    panel.then = spot.to(Page::Treasure);
+fn hand_page(play: &Play, page: Page) -> Option<Panel> {
+    let item = play.scene().haul.magic.iter().map(Item::label).find(|it| tag(it) == page.about)?;
+    let mut panel = Panel::new(page, format!("Who takes the {}?", escape(&item)), Accent::Secret);
+    panel.then = page.to(PageKind::Treasure);
     panel.menu("Give it to", names(play, Creature::is_in_party), move |to| {
         Step::act(move |play| haul::give(play, &item, to.into()))
     });
     Some(panel)
 }
 
-fn more_page(play: &Play, spot: Spot) -> Panel {
+fn more_page(play: &Play, page: Page) -> Panel {
     let (mut panel, scene) =
-        (Panel::new(spot, "**Time, tables and the house rules**", Accent::Secret), play.scene());
+        (Panel::new(page, "**Time, tables and the house rules**", Accent::Secret), play.scene());
     if scene.fight.is_none() {
         panel.menu(
             "Rest",
@@ -221,7 +221,7 @@ fn more_page(play: &Play, spot: Spot) -> Panel {
         |band| Step::discreetly(|play| foes::remove(play, band.into(), true)),
     );
     panel.menu("Play as", names(play, Creature::is_in_party), |name| {
-        Step::Go(Spot { who: tag(&fold(&name)), ..Spot::default() })
+        Step::Go(Page { who: tag(&fold(&name)), ..Page::default() })
     });
     match &scene.delve {
         None => panel.button("Start a delve", Step::act(|play| delve::start(play, None, None))),
@@ -237,13 +237,13 @@ fn more_page(play: &Play, spot: Spot) -> Panel {
     if !play.present(Creature::is_hidden).is_empty() {
         panel.button("Reveal hidden foes", Step::discreetly(|play| foes::reveal(play, None)));
     }
-    panel.link("House rules", Page::Settings);
+    panel.link("House rules", PageKind::Settings);
     panel
 }
 
-fn settings_page(play: &Play, spot: Spot) -> Panel {
+fn settings_page(play: &Play, page: Page) -> Panel {
     let mut panel = Panel::new(
-        spot,
+        page,
         "**House rules.** Choose one to change it. `/rule` has each in full.",
         Accent::Secret,
     )
@@ -253,7 +253,7 @@ fn settings_page(play: &Play, spot: Spot) -> Panel {
             .labelled(format!("{it}: {}", play.rules.settings.get(*it)))
             .noted(explain(*it))
     });
-    panel.menu("A house rule", each, move |setting| Step::Go(spot.about(Page::Setting, &setting)));
+    panel.menu("A house rule", each, move |setting| Step::Go(page.about(PageKind::Setting, &setting)));
     let paces = ["off", "12h", "24h", "2d", "1 week"].map(|it| {
         Choice::new(it).noted(if it == "off" { "A live table" } else { "For each round or request, by post" })
     });
@@ -269,12 +269,12 @@ fn set(setting: String, value: String) -> Step {
     )
 }
 
-fn setting_page(play: &Play, spot: Spot) -> Option<Panel> {
-    let setting = *Setting::VARIANTS.iter().find(|it| tag(&it.to_string()) == spot.about)?;
+fn setting_page(play: &Play, page: Page) -> Option<Panel> {
+    let setting = *Setting::VARIANTS.iter().find(|it| tag(&it.to_string()) == page.about)?;
     let now = play.rules.settings.get(setting);
     let mut panel =
-        Panel::new(spot, format!("`{setting}` is **{now}**.\n{}.", explain(setting)), Accent::Secret);
-    panel.then = spot.to(Page::Settings);
+        Panel::new(page, format!("`{setting}` is **{now}**.\n{}.", explain(setting)), Accent::Secret);
+    panel.then = page.to(PageKind::Settings);
     for value in setting.values().iter().filter(|value| **value != now) {
         panel.button(format!("Make it {value}"), set(setting.to_string(), (*value).to_owned()));
     }

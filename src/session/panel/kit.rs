@@ -10,7 +10,7 @@ use crate::refusal::Refusable;
 use crate::rules::treasure::coins::{COPPER_IN_GOLD, Coins};
 use crate::rules::treasure::item::Item;
 use crate::session::panel::frame::{Choice, Panel, Step, names};
-use crate::view::panel::spot::{Page, Spot, tag};
+use crate::view::panel::page::{Page, PageKind, tag};
 use crate::view::party::sheet::GearList;
 use crate::view::pen::Sight;
 use crate::view::working::{when, with};
@@ -23,10 +23,10 @@ fn whole_line(item: &Item) -> Choice {
     ))
 }
 
-pub fn gear_page(play: &Play, id: CreatureId, spot: Spot) -> Refusable<Panel> {
+pub fn gear_page(play: &Play, id: CreatureId, page: Page) -> Refusable<Panel> {
     let (character, rules) = (CharacterSheet::of(play, id)?, &play.rules);
     let (sheet, is_peace) = (character.sheet.clone(), play.scene().fight.is_none());
-    let mut panel = Panel::new(spot, Sight::Players.read(&GearList(character)), Accent::Calm).staying();
+    let mut panel = Panel::new(page, Sight::Players.read(&GearList(character)), Accent::Calm).staying();
     if play.require_control(id).is_err() {
         return Ok(panel);
     }
@@ -68,18 +68,18 @@ pub fn gear_page(play: &Play, id: CreatureId, spot: Spot) -> Refusable<Panel> {
             Step::act(move |play| trade::sell(play, id.into(), &format!("all {item}")))
         });
     }
-    panel.menu("Give", carried(&|_| true), move |item| Step::Go(spot.about(Page::Give, &item)));
+    panel.menu("Give", carried(&|_| true), move |item| Step::Go(page.about(PageKind::Give, &item)));
     panel.menu("Drop", carried(&|_| true), move |item| {
         Step::act(move |play| gear::discard(play, id.into(), &item, None))
     });
     Ok(panel)
 }
 
-pub fn give_page(play: &Play, id: CreatureId, spot: Spot) -> Option<Panel> {
+pub fn give_page(play: &Play, id: CreatureId, page: Page) -> Option<Panel> {
     let giver = play.creature(id);
-    let line = giver.sheet()?.gear.items.iter().find(|it| tag(&it.label()) == spot.about)?;
+    let line = giver.sheet()?.gear.items.iter().find(|it| tag(&it.label()) == page.about)?;
     let text = format!("**{}** gives {}. To whom?", giver.name, escape(&line.label()));
-    let mut panel = Panel::new(spot, text, Accent::Calm);
+    let mut panel = Panel::new(page, text, Accent::Calm);
     let counts = match line.count {
         1 => vec![("Give it to".to_owned(), 1)],
         all => vec![("Give one to".to_owned(), 1), (format!("Give all {all} to"), all)],

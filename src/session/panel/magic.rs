@@ -11,7 +11,7 @@ use crate::rules::magic::casting::repertoire;
 use crate::rules::party::sheet::Sheet;
 use crate::session::panel::frame::{Choice, Panel, Step, bands, names};
 use crate::text::Name;
-use crate::view::panel::spot::{Page, Spot, tag};
+use crate::view::panel::page::{Page, PageKind, tag};
 
 /// Those that they have a slot for, and have prepared if they keep a list.
 fn castable(play: &Play, id: CreatureId) -> Vec<(Name, i64)> {
@@ -44,7 +44,7 @@ fn cast(id: CreatureId, spell: String, target: Option<String>) -> Step {
 }
 
 pub fn spells_of(play: &Play, id: CreatureId, panel: &mut Panel) {
-    let (spells, spot) = (castable(play, id), panel.spot);
+    let (spells, page) = (castable(play, id), panel.page);
     let needs_no_target = |name: &&Name| {
         casting::look_up(play.creature(id), name.as_typed(), true, &play.rules)
             .is_some_and(|(_, rule)| !rule.takes_targets())
@@ -60,18 +60,18 @@ pub fn spells_of(play: &Play, id: CreatureId, panel: &mut Panel) {
         if untargeted.contains(&spell) {
             cast(id, spell, None)
         } else {
-            Step::Go(spot.about(Page::Cast, &spell))
+            Step::Go(page.about(PageKind::Cast, &spell))
         }
     });
 }
 
-pub fn cast_page(play: &Play, id: CreatureId, spot: Spot) -> Option<Panel> {
-    let (name, _) = castable(play, id).into_iter().find(|(name, _)| tag(name.as_typed()) == spot.about)?;
+pub fn cast_page(play: &Play, id: CreatureId, page: Page) -> Option<Panel> {
+    let (name, _) = castable(play, id).into_iter().find(|(name, _)| tag(name.as_typed()) == page.about)?;
     let rule = casting::look_up(play.creature(id), name.as_typed(), true, &play.rules)
         .map(|(_, rule)| rule.clone())
         .unwrap_or_default();
     let mut panel =
-        Panel::new(spot, format!("**{}** casts {name}. On whom?", play.creature(id).name), Accent::Wary);
+        Panel::new(page, format!("**{}** casts {name}. On whom?", play.creature(id).name), Accent::Wary);
     let is_for_one = rule.most_chosen() == Some(1);
     let whole_bands =
         bands(play, Creature::is_alive).into_iter().filter(|(_, count)| *count > 1 && !is_for_one);

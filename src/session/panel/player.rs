@@ -23,7 +23,7 @@ use crate::session::panel::kit;
 use crate::session::panel::magic::{cast_page, spells_of, spells_to_choose};
 use crate::session::reply::Manner;
 use crate::text::fold;
-use crate::view::panel::spot::{Page, Spot, tag};
+use crate::view::panel::page::{Page, PageKind, tag};
 use crate::view::panel::summary::{CHOOSE_A_CLASS, NO_CHARACTER, OwnSummary};
 use crate::view::pen::Sight;
 
@@ -33,40 +33,40 @@ fn is_theirs(play: &Play, it: &Creature) -> bool {
     !it.is_foe() && !it.is_retired() && (play.is_gm() || it.belongs_to(play.caller.user))
 }
 
-pub fn panel(play: &Play, spot: Spot) -> Refusable<Panel> {
-    let named = play.present(|it| is_theirs(play, it) && tag(it.name.key()) == spot.who).pop();
+pub fn panel(play: &Play, page: Page) -> Refusable<Panel> {
+    let named = play.present(|it| is_theirs(play, it) && tag(it.name.key()) == page.who).pop();
     let Some(id) = named.or_else(|| play.active()) else {
-        let mut panel = Panel::new(Spot::default(), NO_CHARACTER, Accent::Calm);
+        let mut panel = Panel::new(Page::default(), NO_CHARACTER, Accent::Calm);
         newcomer(play, &mut panel);
         return Ok(panel);
     };
     let (creature, sight) = (play.creature(id), Sight::of(play.is_gm()));
     // The panel stays with this character, even if another becomes the active one.
-    let spot = Spot { who: tag(creature.name.key()), ..spot };
+    let page = Page { who: tag(creature.name.key()), ..page };
     if let Err(apart) = play.require_in_play(id) {
-        let mut panel = Panel::new(spot.to(Page::Home), apart.to_string(), Accent::Wary);
+        let mut panel = Panel::new(page.to(PageKind::Home), apart.to_string(), Accent::Wary);
         others(play, id, &mut panel);
         return Ok(panel);
     }
-    let page = match spot.page {
-        Page::Attack => attack_page(play, id, spot),
-        Page::Cast => cast_page(play, id, spot),
-        Page::Gear => Some(kit::gear_page(play, id, spot)?),
-        Page::Give => kit::give_page(play, id, spot),
-        Page::Sheet => Some(Panel::new(spot, sight.read(&CharacterSheet::of(play, id)?), Accent::Calm)),
+    let built = match page.kind {
+        PageKind::Attack => attack_page(play, id, page),
+        PageKind::Cast => cast_page(play, id, page),
+        PageKind::Gear => Some(kit::gear_page(play, id, page)?),
+        PageKind::Give => kit::give_page(play, id, page),
+        PageKind::Sheet => Some(Panel::new(page, sight.read(&CharacterSheet::of(play, id)?), Accent::Calm)),
         _ => None,
     };
-    let Some(mut page) = page else {
-        return home(play, id, Spot { paged: spot.paged, ..spot.to(Page::Home) });
+    let Some(mut panel) = built else {
+        return home(play, id, Page { paged: page.paged, ..page.to(PageKind::Home) });
     };
-    page.link("Back", Page::Home);
-    Ok(page)
+    panel.link("Back", PageKind::Home);
+    Ok(panel)
 }
 
 /// A name, and then a class. The new character's own panel has the rest.
 fn newcomer(play: &Play, panel: &mut Panel) {
     if panel.offers_to(play, Owner::Player(play.caller.user)) > 0 {
-        (panel.text, panel.then) = (CHOOSE_A_CLASS.to_owned(), Spot::default());
+        (panel.text, panel.then) = (CHOOSE_A_CLASS.to_owned(), Page::default());
         return;
     }
     let form = Form { title: "A new character", fields: vec![Field::new("Their name", limits::NAME.most)] };
@@ -82,10 +82,10 @@ fn others(play: &Play, id: CreatureId, panel: &mut Panel) {
     let own = names(play, |it| {
         it.belongs_to(play.caller.user) && it.is_in_party() && it.name != play.creature(id).name
     });
-    panel.menu("Play as", own, |name| Step::Go(Spot { who: tag(&fold(&name)), ..Spot::default() }));
+    panel.menu("Play as", own, |name| Step::Go(Page { who: tag(&fold(&name)), ..Page::default() }));
 }
 
-fn home(play: &Play, id: CreatureId, spot: Spot) -> Refusable<Panel> {
+fn home(play: &Play, id: CreatureId, page: Page) -> Refusable<Panel> {
     let (creature, rules, scene) = (play.creature(id), &play.rules, play.scene());
     let sheet = creature.character()?;
     let accent = match creature.status {
@@ -93,7 +93,7 @@ fn home(play: &Play, id: CreatureId, spot: Spot) -> Refusable<Panel> {
         Status::Up => Accent::Wary,
         _ => Accent::Dire,
     };
-    let mut panel = Panel::new(spot, "", accent);
+    let mut panel = Panel::new(page, "", accent);
     let (has_steps, to_choose) =
         (panel.offers_to(play, Owner::Character(id)) > 0, levels_to_choose(sheet, rules));
     requests(play, id, &mut panel);
@@ -109,11 +109,11 @@ fn home(play: &Play, id: CreatureId, spot: Spot) -> Refusable<Panel> {
         spells_to_choose(play, id, sheet, &to_choose, &mut panel);
     }
     others(play, id, &mut panel);
-    panel.link("Gear", Page::Gear);
-    panel.link("Sheet", Page::Sheet);
-    panel.link("Refresh", Page::Home);
+    panel.link("Gear", PageKind::Gear);
+    panel.link("Sheet", PageKind::Sheet);
+    panel.link("Refresh", PageKind::Home);
     if play.is_gm() {
-        panel.button("GM's screen", Step::Go(Spot::default()));
+        panel.button("GM's screen", Step::Go(Page::default()));
     }
     let next_step = match () {
         () if !creature.is_alive() => None,

@@ -12,7 +12,7 @@ use crate::session::reply::{Replied, Reply};
 use crate::session::run::{Asker, Session};
 use crate::session::undo;
 use crate::view::buttons::Press;
-use crate::view::panel::spot::{Spot, Tap, tag};
+use crate::view::panel::page::{Page, Tap, tag};
 use crate::view::panel::summary::STALE;
 use crate::view::working::with;
 
@@ -20,12 +20,12 @@ use crate::view::working::with;
 #[error("That panel is someone else's. `/play` opens your own.")]
 struct NotYours;
 
-fn build(play: &mut Play, spot: Spot) -> Refusable<Panel> {
-    let is_a_character = |it: &Creature| !it.is_foe() && !it.is_retired() && tag(it.name.key()) == spot.who;
+fn build(play: &mut Play, page: Page) -> Refusable<Panel> {
+    let is_a_character = |it: &Creature| !it.is_foe() && !it.is_retired() && tag(it.name.key()) == page.who;
     if play.is_gm() && play.present(is_a_character).is_empty() {
-        gm::panel(play, spot)
+        gm::panel(play, page)
     } else {
-        player::panel(play, spot)
+        player::panel(play, page)
     }
 }
 
@@ -35,18 +35,18 @@ fn taps_of(play: &Play) -> u32 {
     play.person.map_or(0, |person| person.panel.taps).wrapping_add(start)
 }
 
-fn show(visit: &mut Visit, record: &mut Record, spot: Spot, said: Option<Post>) -> Refusable<()> {
+fn show(visit: &mut Visit, record: &mut Record, page: Page, said: Option<Post>) -> Refusable<()> {
     let play = &mut visit.play()?;
-    record.reply.private = Some(build(play, spot)?.post(play.caller.user, taps_of(play), said));
+    record.reply.private = Some(build(play, page)?.post(play.caller.user, taps_of(play), said));
     Ok(())
 }
 
-async fn refresh(session: Session<'_>, spot: Spot, said: Option<Post>) -> Replied {
-    Ok(Reply { replaces: true, ..session.act(|visit, record| show(visit, record, spot, said)).await? })
+async fn refresh(session: Session<'_>, page: Page, said: Option<Post>) -> Replied {
+    Ok(Reply { replaces: true, ..session.act(|visit, record| show(visit, record, page, said)).await? })
 }
 
 pub async fn open(asker: &dyn Asker) -> Replied {
-    Ok(Reply { replaces: false, ..refresh(Session::begin(asker).await?, Spot::default(), None).await? })
+    Ok(Reply { replaces: false, ..refresh(Session::begin(asker).await?, Page::default(), None).await? })
 }
 
 /// `given` is what was chosen from a menu, or typed into a form.
@@ -55,9 +55,9 @@ pub async fn tap(asker: &dyn Asker, tap: Tap, given: Option<Vec<String>>) -> Rep
     let (step, then) = session.look(|visit| {
         ensure!(tap.user == visit.caller.user, NotYours);
         let play = &mut visit.play()?;
-        let panel = build(play, tap.spot)?;
+        let panel = build(play, tap.page)?;
         // If its character has gone, the same control of another's must not stand in.
-        let (then, is_current) = (panel.then, tap.taps == taps_of(play) && panel.spot.who == tap.spot.who);
+        let (then, is_current) = (panel.then, tap.taps == taps_of(play) && panel.page.who == tap.page.who);
         Ok((
             panel
                 .step(tap.control, given.as_deref())
@@ -71,12 +71,12 @@ pub async fn tap(asker: &dyn Asker, tap: Tap, given: Option<Vec<String>>) -> Rep
             let typed = given.iter().flatten().find(|it| it.contains(' ')).map(|it| literal(it));
             return refresh(
                 session,
-                tap.spot,
+                tap.page,
                 Some(Post::text(format!("{STALE}{}", with(" You wrote:\n", typed)))),
             )
             .await;
         }
-        Some(Step::Go(spot)) => return refresh(session, spot, None).await,
+        Some(Step::Go(page)) => return refresh(session, page, None).await,
         Some(Step::Undo) => {
             let undone = undo::back_to(asker, session, None, false).await?;
             let panel =

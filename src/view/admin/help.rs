@@ -23,7 +23,7 @@ By task, `/help topic:` `characters`, `fights`, `magic`, `treasure`, `dungeon`, 
 `/sheet` and `/party` show how things stand.
 `/skill`, `/save` and `/check` try something.
 `/retainer hire` finds help.
-`/char set` mends a number."
+`/char set` corrects a number."
         }
         Topic::Magic => {
             "**Magic**

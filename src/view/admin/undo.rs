@@ -1,7 +1,7 @@
 //! Undoing, redoing, and asking the GM for an undo.
 
 use crate::campaign::log::Entry;
-use crate::game::admin::mend::Clash;
+use crate::game::admin::selective_undo::Clash;
 use crate::game::admin::undo::{UndoWarning, Undone};
 use crate::ids::{ChannelId, CreatureId, UserId};
 use crate::markdown::clip;

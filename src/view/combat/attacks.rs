@@ -27,7 +27,7 @@ impl Tell for Exchange {
             for attack in &volley.attacks {
                 if is_a_band {
                     pen.working(|pen| tell_blow(pen, attack, self.style));
-                    tell_sequel(pen, attack);
+                    tell_consequences(pen, attack);
                 } else {
                     pen.attack(attack, self.style);
                 }
@@ -129,7 +129,7 @@ fn tell_blow(pen: &mut Pen, attack: &Attack, style: ArmourStyle) {
     pen.secret_effects(attack);
 }
 
-fn tell_sequel(pen: &mut Pen, attack: &Attack) {
+fn tell_consequences(pen: &mut Pen, attack: &Attack) {
     if attack.is_warded && attack.has_hit() {
         say!(pen, "That weapon does **no harm**.");
     }
@@ -153,7 +153,7 @@ impl Pen {
             || attack.target.as_ref().is_none_or(|who| self.name(who).is_some())
         {
             tell_blow(self, attack, style);
-            tell_sequel(self, attack);
+            tell_consequences(self, attack);
         }
     }
 

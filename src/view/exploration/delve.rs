@@ -4,7 +4,7 @@ use crate::campaign::scene::Delve;
 use crate::game::exploration::delve::{Delved, Delving, Lit, WANDERING_CHANCE};
 use crate::game::exploration::travel::Travelled;
 use crate::game::exploration::wanderers::Sighted;
-use crate::game::sequel::Sequel;
+use crate::game::triggers::Triggered;
 use crate::rules::span::Span;
 use crate::view::prelude::*;
 
@@ -60,7 +60,7 @@ impl Tell for Lit {
     }
 }
 
-impl Tell for Sequel {
+impl Tell for Triggered {
     fn tell(&self, pen: &mut Pen) {
         self.befell.tell(pen);
         if !self.darkness.blinded.is_empty() {

@@ -1,4 +1,4 @@
 //! The `/play` panels.
 
-pub mod spot;
+pub mod page;
 pub mod summary;

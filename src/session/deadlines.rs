@@ -5,7 +5,7 @@ use super::offers::Lapsed;
 use super::record::Record;
 use super::reply::{Manner, Replied};
 use super::run::{Asker, Session};
-use crate::game::by_post::tempo;
+use crate::game::by_post::deadlines;
 use crate::game::play::Visit;
 use crate::ids::CampaignId;
 use crate::post::{Address, Post};
@@ -15,7 +15,7 @@ use crate::view::pen::Sight;
 pub async fn nudge(asker: &dyn Asker, who: Option<String>) -> Replied {
     let act = |visit: &mut Visit, record: &mut Record| {
         let play = &mut visit.play()?;
-        let nudged = tempo::nudge(play, who)?;
+        let nudged = deadlines::nudge(play, who)?;
         nudged.reminders.iter().for_each(|it| post_reminder(record, play.campaign.id, it));
         record.reply.private = Some(Post::text(Sight::Gm.read(&nudged)));
         Ok(())
@@ -27,7 +27,7 @@ pub async fn nudge(asker: &dyn Asker, who: Option<String>) -> Replied {
 pub async fn pause(asker: &dyn Asker, meant: Option<CampaignId>) -> Replied {
     let act = |visit: &mut Visit, record: &mut Record| {
         ensure!(meant.is_none() || meant == visit.campaign_here(), Lapsed);
-        let paused = tempo::pause(&mut visit.play()?)?;
+        let paused = deadlines::pause(&mut visit.play()?)?;
         record.outcome(visit, Manner::Public, |_| Ok(&paused))?;
         for channel in &paused.elsewhere {
             let post = Post::text(Sight::Players.read(&paused));
@@ -40,7 +40,7 @@ pub async fn pause(asker: &dyn Asker, meant: Option<CampaignId>) -> Replied {
 
 pub async fn resume(asker: &dyn Asker) -> Replied {
     let act = |visit: &mut Visit, record: &mut Record| {
-        let (campaign, resumed) = (visit.play()?.campaign.id, tempo::resume(&mut visit.play()?)?);
+        let (campaign, resumed) = (visit.play()?.campaign.id, deadlines::resume(&mut visit.play()?)?);
         record.outcome(visit, Manner::Public, |_| Ok(&resumed))?;
         resumed.reminders.iter().for_each(|it| post_reminder(record, campaign, it));
         Ok(())

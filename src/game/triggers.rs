@@ -10,18 +10,18 @@ use crate::game::prelude::*;
 use std::collections::BTreeSet;
 
 #[derive(Default)]
-pub struct Sequel {
+pub struct Triggered {
     pub befell: Vec<Befell>,
     pub darkness: Darkness,
     pub morale_is_due: bool,
 }
 
-pub fn follow(play: &mut Play) -> Refusable<Sequel> {
+pub fn fire(play: &mut Play) -> Refusable<Triggered> {
     if play.notes.asks_first
         || play.notes.is_a_post
         || play.notes.hooks.is_empty() && !play.campaign.game_has_changed()
     {
-        return Ok(Sequel::default());
+        return Ok(Triggered::default());
     }
     let befell = hooks::fire(play)?;
     let changed =
@@ -48,7 +48,7 @@ pub fn follow(play: &mut Play) -> Refusable<Sequel> {
         }
     }
     play.scene = here;
-    Ok(Sequel { befell, darkness: delve::settle_darkness(play), morale_is_due })
+    Ok(Triggered { befell, darkness: delve::settle_darkness(play), morale_is_due })
 }
 
 /// At the first death among the foes in sight, and when half of them are out of the fight.

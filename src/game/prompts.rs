@@ -45,7 +45,7 @@ impl Briefing {
 }
 
 /// Call this once, after an action that changed the game.
-pub fn settle(play: &mut Play) -> Vec<Briefing> {
+pub fn gather(play: &mut Play) -> Vec<Briefing> {
     end_needless_tending(play);
     let campaign = &*play.campaign;
     let (mut briefings, mut offers) = (Vec::new(), Vec::new());

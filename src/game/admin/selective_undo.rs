@@ -1,7 +1,7 @@
 //! Taking back one old change, or putting back an undo, while what came after stands.
 
 use super::import::require_sound;
-use super::undo::{Undone, deadlines, restore, rewind, roll_back, sum_up};
+use super::undo::{Undone, known_deadlines, restore, rewind, roll_back, sum_up};
 use crate::campaign::log::{Entry, Label};
 use crate::campaign::undo::{Earlier, Redoable, Undoable, reconcile};
 use crate::game::play::Asked;
@@ -40,7 +40,7 @@ pub fn undo_only(
     let old = changes.pop_if(|oldest| oldest.entry.serial == serial);
     ensure!(LATER.check(changes.len()).is_ok(), Refused::TooLongAgo);
     let (entry, earlier) = old.ok_or(Refused::NotAChange(label))?.into_parts();
-    let known = deadlines(play);
+    let known = known_deadlines(play);
     Ok(match beneath(play, earlier, changes, rewind)? {
         Ok(()) => Asked::Done(sum_up(play, vec![entry], &known)),
         Err(later) => Asked::First(Clash { entry: Some(label), later }),
@@ -52,7 +52,7 @@ pub fn redo(play: &mut Play, undo: Redoable, later: Vec<Undoable>) -> Refusable<
     play.require_gm()?;
     ensure!(LATER.check(later.len()).is_ok(), Refused::TooLongAgo);
     let entries = undo.undone.into_iter().map(|change| change.into_parts().0).collect();
-    let known = deadlines(play);
+    let known = known_deadlines(play);
     // A resuming that is put back has made up for its pause already.
     Ok(match beneath(play, undo.earlier, later, restore)? {
         Ok(()) => Asked::Done(Undone { is_redo: true, ..sum_up(play, entries, &known) }),

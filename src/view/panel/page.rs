@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 keywords! {
     #[derive(Default)]
-    pub enum Page { #[default] Home, Attack, Cast, Gear, Give, Sheet, Encounter, Treasure, Hand, More, Settings, Setting }
+    pub enum PageKind { #[default] Home, Attack, Cast, Gear, Give, Sheet, Encounter, Treasure, Hand, More, Settings, Setting }
 }
 
 /// Stands for a name, which may be too long for an id. An id of the campaign's own would tell of hidden foes.
@@ -19,8 +19,8 @@ pub fn tag(name: &str) -> Tag {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spot {
-    pub page: Page,
+pub struct Page {
+    pub kind: PageKind,
     /// A character; 0 for the active one, or the GM's screen.
     pub who: Tag,
     /// The weapon, spell, item or setting that the page is for.
@@ -29,13 +29,13 @@ pub struct Spot {
     pub paged: (Tag, usize),
 }
 
-impl Spot {
-    pub fn to(self, page: Page) -> Self {
-        Self { page, who: self.who, ..Self::default() }
+impl Page {
+    pub fn to(self, kind: PageKind) -> Self {
+        Self { kind, who: self.who, ..Self::default() }
     }
 
-    pub fn about(self, page: Page, name: &str) -> Self {
-        Self { about: tag(name), ..self.to(page) }
+    pub fn about(self, kind: PageKind, name: &str) -> Self {
+        Self { about: tag(name), ..self.to(kind) }
     }
 }
 
@@ -43,14 +43,14 @@ impl Spot {
 pub struct Tap {
     pub user: UserId,
     pub taps: u32,
-    pub spot: Spot,
+    pub page: Page,
     pub control: Tag,
 }
 
 impl fmt::Display for Tap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { user, taps, spot: Spot { page, who, about, paged: (menu, from) }, control } = self;
-        write!(f, "{user}:{page}:{taps:x}:{who:x}:{about:x}:{menu:x}:{from:x}:{control:x}")
+        let Self { user, taps, page: Page { kind, who, about, paged: (menu, from) }, control } = self;
+        write!(f, "{user}:{kind}:{taps:x}:{who:x}:{about:x}:{menu:x}:{from:x}:{control:x}")
     }
 }
 
@@ -58,14 +58,14 @@ impl FromStr for Tap {
     type Err = ();
 
     fn from_str(id: &str) -> Result<Self, ()> {
-        let [user, page, numbers] = id.splitn(3, ':').collect::<Vec<_>>()[..] else { return Err(()) };
+        let [user, kind, numbers] = id.splitn(3, ':').collect::<Vec<_>>()[..] else { return Err(()) };
         let numbers = numbers
             .split(':')
             .map(|it| Tag::from_str_radix(it, 16))
             .collect::<Result<Vec<_>, _>>()
             .map_err(drop)?;
         let [taps, who, about, menu, from, control] = numbers[..] else { return Err(()) };
-        let spot = Spot { page: page.parse().map_err(drop)?, who, about, paged: (menu, from as usize) };
-        Ok(Self { user: UserId(user.parse().map_err(drop)?), taps, spot, control })
+        let page = Page { kind: kind.parse().map_err(drop)?, who, about, paged: (menu, from as usize) };
+        Ok(Self { user: UserId(user.parse().map_err(drop)?), taps, page, control })
     }
 }

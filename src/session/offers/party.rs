@@ -1,0 +1,57 @@
+//! Buttons for making characters, advancing them, and joining scenes.
+
+use super::here::Here;
+use super::terms::{Owner, Terms, figure};
+use crate::game::party::{advancement, characters, scenes};
+use crate::ids::{CreatureId, SceneId, UserId};
+use crate::rules::book::settings::HitPoints;
+use crate::rules::party::hit_points::Method;
+use crate::rules::party::sheet::Scores;
+use crate::session::reply::Manner;
+use crate::text::Name;
+use crate::view::working::capitalised;
+
+pub fn roll_hp(here: Here, who: CreatureId, rolled_level: i64, method: Option<Method>) -> Terms {
+    let label =
+        format!("{}: {}", method.map_or("Roll HP", |it| ["Add", "Reroll"][it as usize]), here.name(who));
+    let applies = here.campaign.setup.settings.hit_points == HitPoints::Kept
+        && here.character_is(who, |it, sheet| {
+            it.is_alive() && sheet.rolled_level == rolled_level && sheet.level > rolled_level
+        });
+    Terms::new(label, applies, move |play, _| advancement::roll_hit_points(play, who.into(), method, None))
+        .of_character(who)
+}
+
+pub fn level_up(here: Here, who: CreatureId, from: i64) -> Terms {
+    Terms::new(
+        format!("Level up {} (GM)", here.name(who)),
+        here.character_is(who, |it, sheet| {
+            it.is_alive() && sheet.level == from && sheet.has_earned_a_level(&here.campaign.rules())
+        }),
+        move |play, _| advancement::level_up(play, who.into()),
+    )
+    .of_gm(Manner::Public)
+}
+
+pub fn award(here: Here) -> Terms {
+    let mut terms = Terms::new("Award experience (GM)", here.scene.fight.is_none(), |play, typed| {
+        advancement::award(play, figure(typed)?, None, true)
+    })
+    .asking("Experience", "The total, to split among the party", 12, None);
+    if let Some((form, _)) = &mut terms.form {
+        form.fields[0].text = Some(here.scene.unbanked.foes_xp).filter(|xp| *xp > 0).map(|xp| xp.to_string());
+    }
+    terms
+}
+
+pub fn class(name: Name, scores: Scores, class: Name, player: UserId) -> Terms {
+    let terms = Terms::new(capitalised(class.as_typed()), true, move |play, _| {
+        characters::take_class(play, &name, scores, &class, player)
+    });
+    Terms { owner: Some(Owner::Player(player)), ..terms }
+}
+
+pub fn join(here: Here, scene: SceneId, stamp: i64) -> Terms {
+    let applies = here.is_fresh(stamp) && here.campaign.scenes.contains_key(&scene);
+    Terms::new("Join anyway", applies, move |play, _| scenes::join(play, None, Some(scene))).grave()
+}
