@@ -1,0 +1,3 @@
+//! Adventures, from whatever they were written in.
+
+pub mod model;
