@@ -1,5 +1,6 @@
 //! Every limit on what people type, upload and keep. Those of dice notation are in `dice`.
 
+use crate::refusal::Mistake;
 /// The range that a quantity may take.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
@@ -14,6 +15,8 @@ pub struct OutOfRange {
     limit: Limit,
     actual: i64,
 }
+
+impl Mistake for OutOfRange {}
 
 impl Limit {
     pub const fn new(what: &'static str, least: i64, most: i64) -> Self {

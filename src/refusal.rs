@@ -9,7 +9,18 @@ pub struct Refusal(Box<dyn Error + Send + Sync>);
 
 pub type Refusable<T> = Result<T, Refusal>;
 
-impl<E: Error + Send + Sync + 'static> From<E> for Refusal {
+/// Marks an error whose words are meant for whoever made the mistake. Only these become refusals, so `?` cannot
+/// show a fault to a player.
+pub trait Mistake: Error + Send + Sync + 'static {}
+
+impl Refusal {
+    /// The cause, if it is of this kind.
+    pub fn cause<E: Mistake>(&self) -> Option<&E> {
+        self.0.downcast_ref()
+    }
+}
+
+impl<E: Mistake> From<E> for Refusal {
     fn from(cause: E) -> Self {
         Self(Box::new(cause))
     }

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::{self, OutOfRange};
 use crate::markdown;
+use crate::refusal::Mistake;
 
 /// Declares an enum whose variants are the words of a choice, a setting or a file.
 macro_rules! keywords {
@@ -67,6 +68,8 @@ pub fn number(typed: &str) -> Option<i64> {
 #[error("{} is not a whole number.", quote(.0))]
 pub struct NotANumber(String);
 
+impl Mistake for NotANumber {}
+
 pub fn whole_number(typed: &str) -> Result<i64, NotANumber> {
     number(typed).ok_or_else(|| NotANumber(typed.to_owned()))
 }
@@ -119,6 +122,8 @@ pub enum BadName {
     #[error("A name needs a letter or a digit.")]
     Blank,
 }
+
+impl Mistake for BadName {}
 
 /// The name of a character, foe, item, class or spell.
 /// Equality is exact, so that a change of spelling is saved. [`Name::matches`] is the loose comparison.

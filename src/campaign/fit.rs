@@ -1,7 +1,7 @@
 //! Whether the characters fit the rule set and the scenes, which every rule takes for granted.
 
 use super::state::Campaign;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::rulebook::Rulebook;
 use crate::rules::party::sheet::Sheet;
 use crate::text::Name;
@@ -17,6 +17,8 @@ enum Refused {
     #[error("The rule set's gear has no {kind}, which {who} carries.")]
     UnknownGear { kind: Name, who: Name },
 }
+
+impl Mistake for Refused {}
 
 pub fn require_rulebook_fits(campaign: &Campaign) -> Refusable<()> {
     let is_placed = |scene| campaign.scenes.contains_key(scene);

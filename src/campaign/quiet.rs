@@ -5,6 +5,7 @@ use jiff::civil::Time;
 use jiff::tz::{self, Offset, TimeZone};
 use serde::{Deserialize, Serialize};
 
+use crate::refusal::Mistake;
 use crate::text::{fold, plain_letters, quote};
 use crate::wall_clock::UnixTime;
 
@@ -15,6 +16,8 @@ pub enum Misread {
     #[error("{} is no time zone. Give a large city near you, like `Europe/Berlin` or `Chicago`, or `UTC+2`.", quote(.0))]
     Zone(String),
 }
+
+impl Mistake for Misread {}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

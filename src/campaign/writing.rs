@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::{CreatureId, PortraitId, UserId};
 use crate::limits;
+use crate::refusal::Mistake;
 use crate::text::Name;
 use crate::wall_clock::UnixTime;
 
@@ -50,6 +51,8 @@ pub enum BadImage {
     )]
     Size(usize),
 }
+
+impl Mistake for BadImage {}
 
 impl Image {
     pub fn check_size(bytes: usize) -> Result<(), BadImage> {

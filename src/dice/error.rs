@@ -5,6 +5,7 @@ use std::fmt;
 use super::limits::{MAX_MACRO_DEPTH, MAX_MACRO_NAME, MAX_NUMBER};
 use super::print::as_typed;
 use crate::markdown::clip;
+use crate::refusal::Mistake;
 
 /// Characters quoted on each side of the place.
 const CONTEXT: usize = 30;
@@ -16,6 +17,8 @@ pub struct DiceError {
     problem: Box<Problem>,
     place: String,
 }
+
+impl Mistake for DiceError {}
 
 impl DiceError {
     /// Points at a byte offset of the text.
@@ -215,6 +218,8 @@ pub enum Problem {
     )]
     MiddleExplosion,
 }
+
+impl Mistake for Problem {}
 
 impl Problem {
     pub fn limit(what: &'static str, actual: u64, allowed: impl Into<u64>) -> Result<(), Self> {

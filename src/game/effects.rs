@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::prelude::*;
 use crate::dice::{NoScope, Thrown};
+use crate::refusal::Mistake;
 use crate::rules::book::conditions::Traits;
 use crate::rules::creature::Who;
 use crate::rules::effects::Effect;
@@ -20,6 +21,8 @@ enum Refused {
     #[error("{} could be: {}. Type more of the name.", quote(.0), list(.1))]
     Ambiguous(String, Vec<Name>),
 }
+
+impl Mistake for Refused {}
 
 pub struct NewEffect {
     pub name: String,

@@ -4,6 +4,7 @@ use super::pick::PARTY;
 use super::prelude::*;
 use crate::limits::OutOfRange;
 use crate::markdown::clip;
+use crate::refusal::Mistake;
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {
@@ -14,6 +15,8 @@ enum Refused {
     #[error("{0} Make room with `/foe remove`, or start another campaign.")]
     Full(OutOfRange),
 }
+
+impl Mistake for Refused {}
 
 pub fn creature_name(typed: &str) -> Refusable<Name> {
     let name = Name::new(typed)?;

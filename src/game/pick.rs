@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::play::Play;
 use crate::ids::CreatureId;
 use crate::limits;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::creature::Creature;
 use crate::text::{Name, fold, list, plain_letters, quote};
 
@@ -64,6 +64,8 @@ enum Refused {
     #[error("The whole {0} band is dead.")]
     BandDead(Name),
 }
+
+impl Mistake for Refused {}
 
 fn band(creature: &Creature) -> Option<&Name> {
     creature.foe()?.band.as_ref()

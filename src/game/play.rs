@@ -13,7 +13,7 @@ use crate::campaign::place::Place;
 use crate::campaign::scene::Scene;
 use crate::campaign::state::Campaign;
 use crate::ids::{CampaignId, CreatureId, OfferKey, SceneId, UserId};
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::rules::Rules;
 use crate::rules::creature::Creature;
 use crate::rules::cup::Cup;
@@ -33,6 +33,8 @@ enum Refused {
     )]
     Damaged,
 }
+
+impl Mistake for Refused {}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Caller {

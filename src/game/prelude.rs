@@ -5,6 +5,6 @@ pub(crate) use crate::game::pick::Pick;
 pub(crate) use crate::game::play::Play;
 pub(crate) use crate::ids::CreatureId;
 pub(crate) use crate::limits;
-pub(crate) use crate::refusal::{Refusable, ensure};
+pub(crate) use crate::refusal::{Mistake, Refusable, ensure};
 pub(crate) use crate::rules::creature::Creature;
 pub(crate) use crate::text::{Name, quote};

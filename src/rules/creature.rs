@@ -9,7 +9,7 @@ use super::party::sheet::Sheet;
 use super::span::Span;
 use super::treasure::gear::Stance;
 use crate::ids::{CreatureId, SceneId, UserId};
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::secret::Secret;
 use crate::text::{Name, keywords};
 
@@ -43,6 +43,8 @@ enum Refused {
     #[error("{0} has no hit points yet. Roll them with `/hp roll`.")]
     NoHitPoints(Name),
 }
+
+impl Mistake for Refused {}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

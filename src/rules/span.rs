@@ -8,7 +8,7 @@ use super::cup::Hand;
 use crate::dice::{Formula, Scope, Thrown};
 use crate::limits;
 use crate::reading::amounts::amount;
-use crate::refusal::Refusable;
+use crate::refusal::{Mistake, Refusable};
 use crate::text::{fold, quote};
 
 /// A length of game time, in rounds of ten seconds.
@@ -70,6 +70,8 @@ const UNITS: [(&[&str], Span); 6] = [
 #[derive(Debug, thiserror::Error)]
 #[error("A duration is a number or dice and a unit, like `3 rounds`, `2d4 turns`, `1 hour` or `1 day`, not {}.", quote(.0))]
 pub struct NotADuration(String);
+
+impl Mistake for NotADuration {}
 
 /// A length of time before its dice are thrown.
 #[derive(Clone, Debug)]

@@ -13,7 +13,7 @@ use crate::game::admin::{old_log, setup};
 use crate::game::play::Visit;
 use crate::limits::{self, Limit};
 use crate::post::{File, Post};
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::rulebook::Rulebook;
 use crate::store::export::{self, Export, Packed};
 use crate::store::{NewEntry, Window};
@@ -32,6 +32,8 @@ enum Refused {
     #[error("That file is empty.")]
     Empty,
 }
+
+impl Mistake for Refused {}
 
 /// Named after the campaign, in characters that are safe in any file name.
 fn file(campaign: &Name, ending: &str, bytes: Vec<u8>) -> File {

@@ -5,7 +5,7 @@ use crate::game::exploration::tables;
 use crate::game::play::Visit;
 use crate::post::{Field, Form};
 use crate::reading::printed::{STAT_LINE, TABLE_BYTES};
-use crate::refusal::{Refusable, Refusal};
+use crate::refusal::{Mistake, Refusable, Refusal};
 use crate::session::files::Upload;
 use crate::session::reply::{Manner, Replied, Reply};
 use crate::session::run::{Asker, Session};
@@ -16,6 +16,8 @@ use crate::view::pen::Tell;
 #[derive(Debug, thiserror::Error)]
 #[error("Give the table as `text` or as a `file`, not both.")]
 struct TextAndFile;
+
+impl Mistake for TextAndFile {}
 
 pub fn form(what: Pasted) -> Form {
     let (title, label, longest) = match what {

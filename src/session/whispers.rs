@@ -10,13 +10,15 @@ use crate::game::play::{Play, Visit};
 use crate::ids::{CampaignId, ChannelId, GuildId, UserId};
 use crate::limits;
 use crate::post::{Address, Post};
-use crate::refusal::{Refusable, Refusal, ensure};
+use crate::refusal::{Mistake, Refusable, Refusal, ensure};
 use crate::view::buttons::{Press, Words};
 use crate::view::by_post::posts::{form, given_back, whispered};
 
 #[derive(Debug, thiserror::Error)]
 #[error("That cannot be answered from here. Use `/whisper` in the campaign's channel.")]
 struct OutOfReach;
+
+impl Mistake for OutOfReach {}
 
 pub async fn whisper(asker: &dyn Asker, text: String, target: Option<String>) -> Replied {
     let guild = asker.errand().guild.unwrap_or_default();

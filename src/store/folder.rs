@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::ids::GuildId;
+use crate::refusal::Mistake;
 use crate::wall_clock::UnixTime;
 
 const DATABASE: &str = "db";
@@ -21,6 +22,8 @@ pub enum FolderError {
     #[error("Cannot use the data folder {}: {cause}. Check HIRELING_DATA_DIR and its permissions.", .path.display())]
     Unusable { path: PathBuf, cause: io::Error },
 }
+
+impl Mistake for FolderError {}
 
 #[derive(Clone)]
 pub struct Folder(pub PathBuf);

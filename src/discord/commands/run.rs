@@ -7,7 +7,7 @@ use crate::discord::bot::Bot;
 use crate::discord::http::client::SendError;
 use crate::discord::interaction::incoming::Incoming;
 use crate::game::play::{Play, Visit};
-use crate::refusal::Refusable;
+use crate::refusal::{Mistake, Refusable};
 use crate::session::files::Upload;
 use crate::session::listing;
 use crate::session::record::Record;
@@ -66,6 +66,8 @@ pub async fn list(ctx: Context<'_>, listing: Listing, who: Option<String>) -> Ha
 #[derive(Debug, thiserror::Error)]
 #[error("That file could not be fetched: {0}. Try again.")]
 struct Unfetched(SendError);
+
+impl Mistake for Unfetched {}
 
 pub fn upload<'a>(asker: &'a Incoming, file: &'a serenity::all::Attachment) -> Upload<'a> {
     let bytes = async { Ok(asker.bot.http.download(&file.url).await.map_err(Unfetched)?) };

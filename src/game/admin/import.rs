@@ -24,7 +24,7 @@ use crate::game::rolls::macros;
 use crate::ids::{ChannelId, UserId};
 use crate::limits::Limit;
 use crate::markdown::{clip, without_masked_links};
-use crate::refusal::Refusal;
+use crate::refusal::{Mistake, Refusal};
 use crate::rules::amount::check_amount;
 use crate::rules::book::rules::Rules;
 use crate::rules::creature::{Role, Status};
@@ -44,6 +44,8 @@ enum Refused {
     #[error("An import may ping players, which would add them to this private thread. Run it in a channel.")]
     InPrivate,
 }
+
+impl Mistake for Refused {}
 
 pub struct Exported {
     pub name: Name,
@@ -149,6 +151,8 @@ pub fn import(
 #[derive(Debug, thiserror::Error)]
 #[error("No command leads to that state.")]
 struct Unsound;
+
+impl Mistake for Unsound {}
 
 /// Holds what this command has changed to the checks of an import, and of the commands. `death` is the rule before it.
 pub(super) fn require_sound(campaign: &Campaign, death: Death) -> Refusable<()> {

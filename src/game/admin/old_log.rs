@@ -28,6 +28,8 @@ enum Refused {
     Miscounted(i64, usize),
 }
 
+impl Mistake for Refused {}
+
 pub struct Lengthened {
     pub entries: usize,
     /// The numbers of the files that are still to come.

@@ -38,6 +38,8 @@ enum Refused {
     RequestHere,
 }
 
+impl Mistake for Refused {}
+
 pub struct Founded {
     pub setup: Setup,
     pub gm: UserId,

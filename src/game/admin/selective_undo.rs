@@ -22,6 +22,8 @@ pub enum Refused {
     TooLongAgo,
 }
 
+impl Mistake for Refused {}
+
 /// Nothing was changed, since later entries rest on what would have been.
 pub struct Clash {
     /// What was to be undone, or `None` for a redo.

@@ -24,6 +24,8 @@ enum Refused {
     SomeoneIsDown(Name),
 }
 
+impl Mistake for Refused {}
+
 pub enum Changed {
     Rule { setting: Setting, from: String, to: String },
     Pace(Option<i64>),

@@ -28,6 +28,8 @@ pub enum Refused {
     TooMany(Label),
 }
 
+impl Mistake for Refused {}
+
 pub struct UndoWarning {
     pub entries: Vec<Entry>,
     pub passes_seats: bool,

@@ -23,6 +23,8 @@ enum Refused {
     UseTheButton(Name, ChannelId),
 }
 
+impl Mistake for Refused {}
+
 pub struct Answered {
     pub who: Name,
     pub trial: Secret<Trial>,

@@ -21,6 +21,8 @@ enum Refused {
     NotAway,
 }
 
+impl Mistake for Refused {}
+
 pub struct Done {
     pub names: Vec<Name>,
     pub awaited: Vec<Awaited>,

@@ -23,6 +23,8 @@ enum Refused {
     NotALength(String),
 }
 
+impl Mistake for Refused {}
+
 pub struct Nudged {
     pub reminders: Vec<Reminder>,
     /// Those in their quiet hours, and when they will be reminded.

@@ -14,6 +14,8 @@ enum Refused {
     Full,
 }
 
+impl Mistake for Refused {}
+
 pub struct Noted {
     pub removed: Option<(i64, Note)>,
     pub added: Option<i64>,

@@ -19,6 +19,8 @@ enum Refused {
     CannotPost,
 }
 
+impl Mistake for Refused {}
+
 pub enum Waiting {
     /// Its number, in a fight.
     Round(Option<i64>),

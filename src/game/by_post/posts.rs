@@ -32,6 +32,8 @@ pub enum Refused {
     Overlong(usize),
 }
 
+impl Mistake for Refused {}
+
 pub struct Said {
     pub voice: Voice,
     /// Markup. Each is a message, and an entry.

@@ -2,7 +2,7 @@
 
 use crate::limits;
 use crate::markdown::{escape, plain};
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::text::{fold, quote};
 
 /// A roll's working stands between these. Nobody can type them, or its bold total, so none can be faked.
@@ -19,6 +19,8 @@ enum Refused {
     #[error("Mending cannot add a roll. Make a new post for it.")]
     DiceAdded,
 }
+
+impl Mistake for Refused {}
 
 pub struct Prose {
     /// Plain words, with the first of [`ROLL`] for each roll.

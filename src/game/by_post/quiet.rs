@@ -14,6 +14,8 @@ enum Refused {
     AllDay,
 }
 
+impl Mistake for Refused {}
+
 /// And whether a ping that was waiting for their end now never will.
 pub struct QuietHours(pub Option<Quiet>, pub bool);
 

@@ -32,6 +32,8 @@ enum Refused {
     CannotPost,
 }
 
+impl Mistake for Refused {}
+
 /// A request with its characters named. It holds no blind result.
 pub struct RequestBoard {
     pub request: Request,

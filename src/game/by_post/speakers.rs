@@ -23,6 +23,8 @@ enum Refused {
     Full(bool),
 }
 
+impl Mistake for Refused {}
+
 pub struct Speaker {
     pub name: Name,
     pub character: Option<CreatureId>,

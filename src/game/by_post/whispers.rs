@@ -20,6 +20,8 @@ enum Refused {
     Gone,
 }
 
+impl Mistake for Refused {}
+
 pub struct Whisper {
     pub player: UserId,
     pub character: Option<Name>,

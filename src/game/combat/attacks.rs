@@ -29,6 +29,8 @@ enum Refused {
     OwnTarget(Name),
 }
 
+impl Mistake for Refused {}
+
 pub struct Exchange {
     pub style: ArmourStyle,
     pub volleys: Vec<Volley>,

@@ -9,7 +9,7 @@ use crate::game::prelude::*;
 use crate::markdown::clip;
 use crate::reading::amounts::amount;
 use crate::reading::printed::{self, Save, SaveClass, Size, StatLine};
-use crate::refusal::Refusal;
+use crate::refusal::{Mistake, Refusal};
 use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::hit_dice::HitDice;
 use crate::rules::book::monsters::Monster;
@@ -33,6 +33,8 @@ enum Refused {
     #[error("The campaign's bestiary has no {}.", quote(.0))]
     NotKept(String),
 }
+
+impl Mistake for Refused {}
 
 #[derive(Default)]
 pub struct Muster {

@@ -25,6 +25,8 @@ enum Refused {
     NoFight,
 }
 
+impl Mistake for Refused {}
+
 pub struct Tracker {
     pub fight: Fight,
     pub deadline: Option<Deadline>,

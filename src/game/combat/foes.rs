@@ -23,6 +23,8 @@ enum Refused {
     NobodyToTest,
 }
 
+impl Mistake for Refused {}
+
 /// Foes that have come into the game, or into sight.
 pub struct Arrived {
     pub foes: Vec<Standing>,

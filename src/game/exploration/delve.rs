@@ -35,6 +35,8 @@ enum Refused {
     NoFuel(Name, Name),
 }
 
+impl Mistake for Refused {}
+
 pub enum Delving {
     Sighted(Box<Sighted>),
     RestIsDue,

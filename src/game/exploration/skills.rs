@@ -31,6 +31,8 @@ enum Refused {
     CannotTurn(Name),
 }
 
+impl Mistake for Refused {}
+
 pub struct Tried {
     pub who: Name,
     pub skill: Name,

@@ -27,6 +27,8 @@ enum Refused {
     NotHooked(Name, Hook),
 }
 
+impl Mistake for Refused {}
+
 pub enum Tabled {
     Added {
         table: RandomTable,

@@ -25,6 +25,8 @@ const DAYS_TO_A_REST: i64 = 6;
 #[error("{0} carries too much to march. `/give` or `/gear drop` some of it first.")]
 struct Overloaded(Name);
 
+impl Mistake for Overloaded {}
+
 pub struct Travelled {
     pub terrain: Name,
     pub miles: i64,

@@ -22,6 +22,8 @@ pub struct HorrorMet {
 #[error("{0} is already insane, with no sanity left to lose. A GM restores it with `/char set sanity`.")]
 struct AlreadyInsane(Name);
 
+impl Mistake for AlreadyInsane {}
+
 pub fn save(play: &mut Play, who: Pick, kind: SaveKind, modifier: i64) -> Refusable<Typed<SavesMade>> {
     limits::MODIFIER.check(modifier)?;
     let ids = play.own_all(who)?;

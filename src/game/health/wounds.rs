@@ -42,6 +42,8 @@ enum Refused {
     NotReeling(Name),
 }
 
+impl Mistake for Refused {}
+
 /// A number or dice, as they came up.
 pub struct Amount {
     pub thrown: Thrown,

@@ -28,6 +28,8 @@ enum Refused {
     OtherLevel(Name, i64),
 }
 
+impl Mistake for Refused {}
+
 pub enum BookChange {
     Added(Name, Spell),
     Began { who: Name, study: Study, cost: i64, left: Coins },

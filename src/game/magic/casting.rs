@@ -22,6 +22,8 @@ enum Refused {
     HarmsAndHeals,
 }
 
+impl Mistake for Refused {}
+
 #[derive(Default)]
 pub struct Incantation {
     pub level: Option<i64>,

@@ -4,7 +4,7 @@ use crate::dice::{Formula, Thrown};
 use crate::game::effects::{afflict, inflict};
 use crate::game::health::wounds::{Amount, read_amount, require_hit_points, require_may_heal, roll_amount};
 use crate::game::prelude::*;
-use crate::refusal::ensure;
+use crate::refusal::{Mistake, ensure};
 use crate::rules::amount::parse_amount;
 use crate::rules::book::conditions::Traits;
 use crate::rules::book::kinds::{SaveEffect, SaveKind};
@@ -29,6 +29,8 @@ const RESISTING: i64 = 2;
 #[derive(Debug, thiserror::Error)]
 #[error("That spell takes {0} at most, and {1} are named. Choose which.")]
 struct TooMany(i64, usize);
+
+impl Mistake for TooMany {}
 
 /// A spell whose targets and dice have been read, so that a mistake is refused before any die is thrown.
 pub struct Plan<'a> {

@@ -25,6 +25,8 @@ enum Refused {
     AtCap(Name, i64),
 }
 
+impl Mistake for Refused {}
+
 pub enum HitPointRoll {
     First(Name, PoolRoll),
     Level(Box<Gained>, Option<LevelOdds>),

@@ -27,6 +27,8 @@ enum Refused {
     InPrivate(Name),
 }
 
+impl Mistake for Refused {}
+
 pub struct Newcomer {
     pub name: String,
     pub class: String,

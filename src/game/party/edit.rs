@@ -43,6 +43,8 @@ enum Refused {
     NotAFoe(Name),
 }
 
+impl Mistake for Refused {}
+
 impl Stat {
     fn is_the_players(self) -> bool {
         use Stat::{Ac, Cha, Con, Dex, Gold, Int, Name, Str, Wis};

@@ -33,6 +33,8 @@ enum Refused {
     Which,
 }
 
+impl Mistake for Refused {}
+
 pub struct Applicant {
     pub name: String,
     pub class: Option<String>,

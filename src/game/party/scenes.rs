@@ -27,6 +27,8 @@ enum Refused {
     WhichScene,
 }
 
+impl Mistake for Refused {}
+
 pub struct Split {
     pub names: Vec<Name>,
     pub is_private: bool,

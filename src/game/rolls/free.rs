@@ -24,6 +24,8 @@ enum Refused {
     NoSuchSecret(String),
 }
 
+impl Mistake for Refused {}
+
 pub struct OpenRoll {
     pub who: Option<Name>,
     pub reason: Option<Text>,

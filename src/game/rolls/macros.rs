@@ -12,6 +12,8 @@ use crate::text::keyword;
 #[error("There is no macro {} to delete. `/macro list` shows yours; a character's needs `who`.", quote(.0))]
 struct NoSuchMacro(String);
 
+impl Mistake for NoSuchMacro {}
+
 /// A character's values and macros, then the user's own macros.
 #[derive(Clone, Copy, Default)]
 pub struct Names<'a> {

@@ -24,6 +24,8 @@ enum Refused {
     NoArmourClass,
 }
 
+impl Mistake for Refused {}
+
 pub struct LevelOdds {
     pub name: Name,
     pub level: i64,

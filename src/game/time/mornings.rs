@@ -22,6 +22,8 @@ enum Refused {
     Tending(Name),
 }
 
+impl Mistake for Refused {}
+
 pub enum Question {
     Hours(Vec<Name>),
     Danger(Danger),

@@ -24,6 +24,8 @@ enum Refused {
     DaysWithinADay,
 }
 
+impl Mistake for Refused {}
+
 pub enum RestQuestion {
     Danger(Danger),
     /// So few hours would bring a whole day, and a day of study for these.

@@ -36,6 +36,8 @@ enum Refused {
     BonusAlone,
 }
 
+impl Mistake for Refused {}
+
 /// The options that describe a single item.
 #[derive(Default, PartialEq)]
 pub struct Details {

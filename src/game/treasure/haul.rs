@@ -34,6 +34,8 @@ enum Refused {
     TooFew(Name, i64),
 }
 
+impl Mistake for Refused {}
+
 pub struct Found {
     pub haul: Haul,
     /// The working, and how a line was read, in markup.
@@ -234,6 +236,8 @@ fn take(play: &mut Play, list: &str) -> Refusable<Haul> {
 #[error("No one thing in the haul is called {}. `/treasure show` lists it.", quote(.0))]
 struct NotHauled(String);
 
+impl Mistake for NotHauled {}
+
 pub fn give(play: &mut Play, list: &str, target: Pick) -> Refusable<Shared> {
     let (taken, id) = (take(play, list)?, play.find(target)?);
     hand_out(play, vec![(id, taken)])
@@ -257,6 +261,8 @@ pub fn leave(play: &mut Play, list: Option<String>) -> Refusable<LeftBehind> {
 #[derive(Debug, thiserror::Error)]
 #[error("No one unrevealed item here is called {}. `/treasure show` lists them.", quote(.0))]
 struct NotStrange(String);
+
+impl Mistake for NotStrange {}
 
 #[expect(clippy::disallowed_methods, reason = "it only matches what a GM has typed")]
 fn is_truly(item: &Item, key: &str) -> bool {

@@ -31,6 +31,8 @@ enum Refused {
     Penniless(Name),
 }
 
+impl Mistake for Refused {}
+
 pub enum Trade {
     /// With the cost, and what a pack lacks for want of coin.
     Bought(Received, Coins, Vec<Item>),

@@ -10,6 +10,7 @@ use super::normal::normal_line;
 use super::range::range_as_dice;
 use crate::dice::{DiceError, Formula, NoScope};
 use crate::limits::{Limit, OutOfRange};
+use crate::refusal::Mistake;
 use crate::text::quote;
 
 const LENGTH: Limit = Limit::new("An amount's length", 0, 200);
@@ -29,6 +30,8 @@ pub enum BadAmount {
     #[error(transparent)]
     Dice(#[from] DiceError),
 }
+
+impl Mistake for BadAmount {}
 
 /// The whole text as one amount. Any dice notation will do, but no label.
 pub fn amount(typed: &str) -> Result<Formula, BadAmount> {

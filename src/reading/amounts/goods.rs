@@ -3,6 +3,7 @@
 use super::coin::Coin;
 use crate::dice::Formula;
 use crate::limits::{self, Limit, OutOfRange};
+use crate::refusal::Mistake;
 use crate::text::quote;
 
 const GOODS: Limit = Limit::new("The number of things in a list", 0, 200);
@@ -68,6 +69,8 @@ pub enum BadGoods {
     #[error("{} is less than nothing. Give the coins without a minus sign.", quote(.0))]
     NegativeCoins(String),
 }
+
+impl Mistake for BadGoods {}
 
 /// Holds whatever the dice may show to the limits, so that no sum of a list's worth can overflow.
 pub fn check(goods: &[Good]) -> Result<(), OutOfRange> {

@@ -5,6 +5,7 @@ use super::token::{Kind, Token, Tokens, tokens};
 use crate::dice::Formula;
 use crate::limits::{self, Limit, OutOfRange};
 use crate::reading::amounts::{amount, range_as_dice};
+use crate::refusal::Mistake;
 use crate::text::quote;
 
 const LENGTH: Limit = Limit::new("The length of hit dice", 0, 200);
@@ -45,6 +46,8 @@ pub enum BadHitDice {
     #[error("Hit dice are not d{1}s. Type `{0}` for {0} hit dice, or `{0}d{1} hp` for those hit points.")]
     OtherDie(i64, i64),
 }
+
+impl Mistake for BadHitDice {}
 
 /// What was printed, before any choice is made between two meanings.
 pub enum Printed {

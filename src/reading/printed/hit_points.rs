@@ -3,6 +3,7 @@
 use super::markup::plain;
 use super::token::{Token, Tokens, tokens};
 use crate::limits::{self, Limit, OutOfRange};
+use crate::refusal::Mistake;
 use crate::text::quote;
 
 const LENGTH: Limit = Limit::new("The length of a list of hit points", 0, 1_000);
@@ -17,6 +18,8 @@ pub enum BadHitPoints {
     #[error("{} is not hit points. Write them like `6`, `5, 5, 4` or `9, 4 (x2)`.", quote(.0))]
     Unreadable(String),
 }
+
+impl Mistake for BadHitPoints {}
 
 /// One number stands for every member.
 pub fn hit_points(typed: &str) -> Result<Vec<i64>, BadHitPoints> {

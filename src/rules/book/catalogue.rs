@@ -1,6 +1,6 @@
 //! A section of a rule-set file: entries that are found by name.
 
-use crate::refusal::Refusable;
+use crate::refusal::{Mistake, Refusable};
 use crate::text::{Name, fold, list, quote};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -116,3 +116,5 @@ struct NotListed {
     typed: String,
     near: Vec<Name>,
 }
+
+impl Mistake for NotListed {}

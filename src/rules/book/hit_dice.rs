@@ -1,7 +1,7 @@
 //! A foe's hit dice.
 
 use crate::limits;
-use crate::refusal::{Refusable, Refusal};
+use crate::refusal::{Mistake, Refusable, Refusal};
 use crate::text::{number, quote};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -9,6 +9,8 @@ use std::fmt;
 #[derive(Debug, thiserror::Error)]
 #[error("{} is not hit dice. Write them like `3`, `3+1`, `1-1` or `1/2`, or `0` for a normal human.", quote(.0))]
 struct NotHitDice(String);
+
+impl Mistake for NotHitDice {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]

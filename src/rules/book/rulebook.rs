@@ -21,7 +21,7 @@ use super::overlay;
 use super::settings::Preset;
 use crate::limits;
 use crate::markdown::{clip, escape};
-use crate::refusal::{Refusable, Refusal};
+use crate::refusal::{Mistake, Refusable, Refusal};
 use crate::text::{Name, by_prefix, fold, list, quote};
 
 const FORMAT: i64 = 2;
@@ -61,6 +61,8 @@ enum Refused {
     #[error("There is no class {}. Choose from: {known}.", quote(.typed))]
     NoSuchClass { typed: String, known: String },
 }
+
+impl Mistake for Refused {}
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]

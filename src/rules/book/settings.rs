@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::text::{keyword, keywords, quote};
 
 keywords! {
@@ -34,6 +34,8 @@ enum Refused {
     #[error("`perilous-casting` costs sanity, so it can be on only while `sanity` is.")]
     CastingNeedsSanity,
 }
+
+impl Mistake for Refused {}
 
 macro_rules! settings {
     ($($field:ident $variant:ident: $kind:ident = $classic:ident / $hyborian:ident,)+) => {

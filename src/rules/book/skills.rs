@@ -1,5 +1,6 @@
 //! Skills and turning, as the rule-set file says them.
 
+use crate::refusal::Mistake;
 use crate::rules::book::catalogue::aliased;
 use crate::rules::book::figures::ByScore;
 use crate::text::{Name, fold, number};
@@ -9,6 +10,8 @@ use std::collections::BTreeMap;
 #[derive(Debug, thiserror::Error)]
 #[error("write a chance like \"15%\" or \"2-in-6\", not {0:?}")]
 pub struct NotAChance(String);
+
+impl Mistake for NotAChance {}
 
 /// A roll at or under `faces` on one die.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

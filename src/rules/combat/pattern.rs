@@ -4,7 +4,7 @@ use crate::dice::{Formula, NoScope};
 use crate::limits;
 use crate::reading::amounts::amount;
 use crate::reading::printed::{AttackDoubt, Attacks, PrintedAttack, PrintedHitDice, Size, attacks, hit_dice};
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::amount::{check_amount, parse_amount};
 use crate::rules::book::hit_dice::HitDice;
 use crate::rules::book::kinds::SaveKind;
@@ -24,6 +24,8 @@ const USUAL_MORALE: i64 = 7;
 #[derive(Debug, thiserror::Error)]
 #[error("A monster's save is like `F2`, one number, or five, not {}.", quote(.0))]
 struct NotASave(String);
+
+impl Mistake for NotASave {}
 
 pub struct Pattern {
     pub foe: Foe,

@@ -10,7 +10,7 @@ use super::armour::stance_this_round;
 use crate::dice::{Formula, NoScope};
 use crate::limits;
 use crate::reading::amounts::amount;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::amount::{check_amount, parse_amount};
 use crate::rules::book::conditions::is_usual;
 use crate::rules::book::kinds::Ability;
@@ -61,6 +61,8 @@ enum Refused {
     )]
     NoSuchAttack,
 }
+
+impl Mistake for Refused {}
 
 /// How an attack is made, as typed.
 #[derive(Clone, Debug, Default)]

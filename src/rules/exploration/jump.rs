@@ -1,7 +1,7 @@
 //! C10: jumping pits.
 
 use crate::limits;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::kinds::Ability;
 use crate::rules::book::rules::Rules;
 use crate::rules::creature::{Creature, Who};
@@ -15,6 +15,8 @@ const FURTHEST_FEET: i64 = 10;
 #[derive(Debug, thiserror::Error)]
 #[error("{0}' is out of reach. The furthest jump is {FURTHEST_FEET}' with a run-up, and half that without.")]
 struct OutOfReach(i64);
+
+impl Mistake for OutOfReach {}
 
 #[derive(Clone, Copy)]
 pub struct Pit {

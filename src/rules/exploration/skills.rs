@@ -1,6 +1,6 @@
 //! Skills: one die, at or under a chance.
 
-use crate::refusal::Refusable;
+use crate::refusal::{Mistake, Refusable};
 use crate::rules::book::kinds::Ability;
 use crate::rules::book::skills::{Chance, Skill};
 use crate::rules::creature::Creature;
@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, thiserror::Error)]
 #[error("A level-{1} {0} has no chance to {2}. The GM can ask for any roll with `/request roll`.")]
 struct Unskilled(Name, i64, Name);
+
+impl Mistake for Unskilled {}
 
 /// A victim's levels above this make a theft harder, by 5% each.
 const EASY_MARK: i64 = 5;

@@ -2,7 +2,7 @@
 
 use crate::dice::Formula;
 use crate::reading::amounts::leading_amount;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::rules::Rules;
 use crate::rules::cup::Hand;
 use crate::text::{Name, fold, quote};
@@ -13,6 +13,8 @@ const DEEPEST: usize = 5;
 #[derive(Debug, thiserror::Error)]
 #[error("{} is neither a monster nor a list of wandering monsters.", quote(.0))]
 struct Unknown(String);
+
+impl Mistake for Unknown {}
 
 pub enum Met<'a> {
     List(&'a [String]),

@@ -1,7 +1,7 @@
 //! H7: once a day, a drink heals 1d6.
 
 use super::wounds::{Change, heal};
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::rules::Rules;
 use crate::rules::creature::{Creature, Status};
 use crate::rules::cup::{Cup, Dice};
@@ -16,6 +16,8 @@ enum Refused {
     #[error("{0} has had today's drink. It works again after a `/rest` brings a new day.")]
     AlreadyDrunk(Name),
 }
+
+impl Mistake for Refused {}
 
 pub struct Drank {
     pub dice: Dice,

@@ -2,7 +2,7 @@
 
 use super::spellbook::{Spell, Study, StudyKind};
 use crate::limits;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::rules::Rules;
 use crate::rules::cup::Cup;
 use crate::rules::party::sheet::Sheet;
@@ -31,6 +31,8 @@ enum Refused {
     #[error("That costs {cost} gp, and the sheet has {gold}. Record gold with `/char set gold`.")]
     TooPoor { cost: i64, gold: i64 },
 }
+
+impl Mistake for Refused {}
 
 pub struct Finished {
     pub study: Study,

@@ -2,7 +2,7 @@
 
 use super::sheet::Sheet;
 use crate::dice::Distribution;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::kinds::Ability;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::RerollFloor;
@@ -20,6 +20,8 @@ keywords! {
     "{0} is at 0 hit points or less, so the choice waits until they are up: a level neither kills nor revives."
 )]
 pub struct NotUp(pub Name);
+
+impl Mistake for NotUp {}
 
 /// Hit dice before they are thrown. Play and odds both start from it.
 #[derive(Clone, Copy, Debug)]

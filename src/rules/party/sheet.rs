@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::UserId;
 use crate::limits;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::figures::Class;
 use crate::rules::book::kinds::Ability;
 use crate::rules::book::rules::Rules;
@@ -27,6 +27,8 @@ enum Refused {
     #[error("The {class} class has levels 1 to {cap}, not {level}.")]
     Level { class: Name, cap: i64, level: i64 },
 }
+
+impl Mistake for Refused {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "NamedScores", into = "NamedScores")]

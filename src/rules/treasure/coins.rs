@@ -2,7 +2,7 @@
 
 use crate::limits;
 use crate::reading::amounts::Coin;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::text::{grouped, list};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -40,6 +40,8 @@ impl IndexMut<Coin> for Coins {
 #[derive(Debug, thiserror::Error)]
 #[error("That takes {}, and the purse has {}.", .0, .1)]
 pub struct TooPoor(Coins, Coins);
+
+impl Mistake for TooPoor {}
 
 impl Coins {
     /// A sum in gold, silver and copper.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::item::Item;
 use crate::limits;
 use crate::markdown::escape;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::amount::check_amount;
 use crate::rules::book::rules::Rules;
 use crate::rules::cup::Modifiers;
@@ -45,6 +45,8 @@ enum Refused {
     #[error("The gear in use includes {}, which is not among the items.", quote(.0))]
     InUseButNotCarried(String),
 }
+
+impl Mistake for Refused {}
 
 /// What is in use is named by [`Item::key`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use crate::dice::Formula;
 use crate::limits;
 use crate::markdown::clip;
 use crate::reading::amounts::{Coin, amount, leading_amount};
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::rules::Rules;
 use crate::rules::cup::Hand;
@@ -25,6 +25,8 @@ enum Refused {
     #[error("That would roll too much magic at once, or the rule set's lists of it lead round in a circle.")]
     Endless,
 }
+
+impl Mistake for Refused {}
 
 /// Rolls on lists of magic in one hoard.
 const MOST_MAGIC: usize = 500;

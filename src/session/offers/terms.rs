@@ -3,7 +3,7 @@
 use crate::game::play::{Play, Visit};
 use crate::ids::{CreatureId, UserId};
 use crate::post::{Field, Form};
-use crate::refusal::Refusable;
+use crate::refusal::{Mistake, Refusable};
 use crate::session::reply::Manner;
 use crate::text::{NotANumber, whole_number};
 use crate::view::pen::Tell;
@@ -12,9 +12,13 @@ use crate::view::pen::Tell;
 #[error("That button has been used, or no longer applies. Nothing was changed.")]
 pub struct Lapsed;
 
+impl Mistake for Lapsed {}
+
 #[derive(Debug, thiserror::Error)]
 #[error("{0} Press the button again.")]
 struct Mistyped(NotANumber);
+
+impl Mistake for Mistyped {}
 
 /// The number that was typed into a button's form.
 pub(super) fn figure(typed: &str) -> Refusable<i64> {

@@ -3,7 +3,7 @@
 use crate::game::by_post::prose::literal;
 use crate::game::play::{Play, Visit};
 use crate::post::Post;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::creature::Creature;
 use crate::session::panel::frame::{Panel, Step};
 use crate::session::panel::{gm, player};
@@ -19,6 +19,8 @@ use crate::view::working::with;
 #[derive(Debug, thiserror::Error)]
 #[error("That panel is someone else's. `/play` opens your own.")]
 struct NotYours;
+
+impl Mistake for NotYours {}
 
 fn build(play: &mut Play, page: Page) -> Refusable<Panel> {
     let is_a_character = |it: &Creature| !it.is_foe() && !it.is_retired() && tag(it.name.key()) == page.who;

@@ -15,7 +15,7 @@ use super::shape::{self, Misread};
 use crate::campaign::moving::{Carried, Parcel};
 use crate::limits::Limit;
 use crate::markdown::escape;
-use crate::refusal::{Refusable, ensure};
+use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::cup::Throws;
 use crate::store::upgrade::VERSION;
 
@@ -42,6 +42,8 @@ enum Refused {
     #[error("That file unpacks to more than {} MiB, which is the most that an export can.", UNPACKED.most >> 20)]
     UnpacksTooLarge,
 }
+
+impl Mistake for Refused {}
 
 /// An upload's bytes, unpacked if they are compressed.
 pub fn unpack(bytes: Vec<u8>) -> Refusable<Vec<u8>> {

@@ -9,6 +9,7 @@ use crate::campaign::scene::MAIN;
 use crate::campaign::state::{CREATURE, Campaign, SCENE, SETUP, Setup};
 use crate::ids::{CampaignId, CreatureId};
 use crate::markdown::{clip, escape};
+use crate::refusal::Mistake;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::Preset;
 use crate::rules::creature::Creature;
@@ -34,6 +35,8 @@ const KEYED: [(&str, &str); 9] = [
 #[derive(Debug, thiserror::Error)]
 #[error("That export has a mistake at {}: {}", escape(&clip(.0, 100)), escape(&clip(.1, 400)))]
 pub struct Misread(pub String, pub String);
+
+impl Mistake for Misread {}
 
 /// The file's fields, apart from `format`, `characters` and `log`.
 pub fn fields_of(campaign: &Campaign) -> Value {

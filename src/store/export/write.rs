@@ -15,7 +15,7 @@ use super::shape;
 use crate::campaign::moving::{OlderLog, Volume, Whereabouts};
 use crate::ids::{CampaignId, CreatureId};
 use crate::limits::UPLOAD;
-use crate::refusal::Refusable;
+use crate::refusal::{Mistake, Refusable};
 use crate::rules::book::rules::Rules;
 use crate::rules::creature::Creature;
 use crate::store::batch::text;
@@ -38,6 +38,8 @@ const VOLUME_UNPACKED: i64 = 32 << 20;
     UPLOAD.most >> 20
 )]
 struct TooLarge;
+
+impl Mistake for TooLarge {}
 
 /// A campaign and its log at one moment.
 pub struct Export {

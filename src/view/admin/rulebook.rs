@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::refusal::Refusable;
+use crate::refusal::{Mistake, Refusable};
 use crate::rules::book::settings::{Setting, Settings};
 use crate::text::{fold, keyword, list, quote};
 use crate::view::working::when;
@@ -13,6 +13,8 @@ const SETTINGS: &str = "Settings: ";
 #[derive(Debug, thiserror::Error)]
 #[error("No rule matches {}. `/rule` by itself lists them.", quote(.0))]
 struct NoSuchRule(String);
+
+impl Mistake for NoSuchRule {}
 
 struct Section {
     title: &'static str,

@@ -17,6 +17,7 @@ use self::bins::Bins;
 pub use self::data::{Bar, Series, Tone};
 use self::lettering::text_width;
 use crate::markdown::clip;
+use crate::refusal::Mistake;
 
 const WIDTH: u32 = 960;
 const SPREAD_HEIGHT: u32 = 620;
@@ -58,6 +59,8 @@ pub enum ChartError {
     #[error("could not encode the chart: {0}")]
     Encoding(#[from] png::EncodingError),
 }
+
+impl Mistake for ChartError {}
 
 impl<E: std::error::Error + Send + Sync> From<DrawingAreaErrorKind<E>> for ChartError {
     fn from(error: DrawingAreaErrorKind<E>) -> Self {

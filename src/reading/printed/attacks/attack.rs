@@ -6,6 +6,7 @@ use super::{damage, words};
 use crate::dice::{DiceError, Formula};
 use crate::limits::OutOfRange;
 use crate::reading::printed::token::{Tokens, tokens};
+use crate::refusal::Mistake;
 use crate::text::quote;
 
 /// It prints as text that reads back as the same attacks. That text is not safe in markdown.
@@ -45,6 +46,8 @@ pub enum BadAttacks {
     #[error("{} is not damage. Write it like `1d6`, `1d3/1d3/1d6` or `2x claw 1d3 + paralysis; bite 1d6`.", quote(.0))]
     Unreadable(String),
 }
+
+impl Mistake for BadAttacks {}
 
 impl Attacks {
     /// Makes so many attacks of a list that only shows the kinds to choose from.

@@ -6,6 +6,7 @@ use crate::dice::Formula;
 use crate::limits::OutOfRange;
 use crate::reading::printed::attacks::{AttackDoubt, Attacks};
 use crate::reading::printed::hit_dice::PrintedHitDice;
+use crate::refusal::Mistake;
 use crate::text::quote;
 
 /// What was not printed is left out. Its texts are as pasted, and not safe in markdown.
@@ -65,3 +66,5 @@ pub enum BadStatLine {
     #[error("{} is not a stat line. Paste one like `Mudling: AC 7, HD 1, D 1d6, ML 8`.", quote(.0))]
     NoStats(String),
 }
+
+impl Mistake for BadStatLine {}

@@ -2,6 +2,7 @@
 
 use super::die::TableDie;
 use crate::limits::{Limit, OutOfRange};
+use crate::refusal::Mistake;
 use crate::text::quote;
 
 pub const TABLE_BYTES: Limit = Limit::new("A table's size in bytes", 0, 256 << 10);
@@ -73,3 +74,5 @@ pub enum BadTable {
     )]
     NotFoundry,
 }
+
+impl Mistake for BadTable {}
