@@ -1,5 +1,6 @@
 //! The state: what a server and its campaigns keep. It knows no action.
 
+pub mod adventure;
 pub mod by_post;
 pub mod edits;
 pub mod expected;

@@ -6,6 +6,7 @@ use crate::secret::Secret;
 use crate::text::Name;
 use serde::{Deserialize, Serialize};
 
+use super::adventure::state::Part;
 use super::by_post::Deadline;
 use super::place::Place;
 use crate::ids::{FightId, SceneId};
@@ -63,6 +64,9 @@ pub struct Delve {
     pub rounds_since_rest: Span,
     /// The face of the latest wandering check.
     pub last_check: Option<Secret<i64>>,
+    /// Where the scene is, in an adventure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<Part>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::adventure::state::{Part, RoomState, WayState};
 use super::by_post::{Away, Request};
 use super::expected::Expected;
 use super::offer::{Offer, Offered};
@@ -18,6 +19,7 @@ use super::writing::{Note, Portrait};
 use crate::ids::{
     CampaignId, ChannelId, CreatureId, MessageId, OfferKey, PortraitId, RequestId, SceneId, UserId,
 };
+use crate::reading::adventure::model::Adventure;
 use crate::rules::book::rulebook::Rulebook;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::{Preset, Settings};
@@ -45,6 +47,9 @@ pub struct Campaign {
     pub secrets: Tracked<i64, SecretRoll>,
     pub bestiary: Tracked<i64, KeptMonster>,
     pub tables: Tracked<i64, RandomTable>,
+    pub adventures: Tracked<i64, Adventure>,
+    pub rooms: Tracked<Part, RoomState>,
+    pub ways: Tracked<Part, WayState>,
     pub offers: Tracked<OfferKey, Offered>,
     pub seats: Single<Seats>,
     pub tallies: Single<Tallies>,
@@ -152,6 +157,9 @@ impl Campaign {
             secrets: Tracked::default(),
             bestiary: Tracked::default(),
             tables: Tracked::default(),
+            adventures: Tracked::default(),
+            rooms: Tracked::default(),
+            ways: Tracked::default(),
             offers: Tracked::default(),
             seats: Single::default(),
             tallies: Single::default(),
@@ -169,7 +177,7 @@ impl Campaign {
     }
 
     /// Each kind of record, under the name that it is stored by.
-    pub fn records(&mut self) -> [(&'static str, Undo, &mut dyn Records); 17] {
+    pub fn records(&mut self) -> [(&'static str, Undo, &mut dyn Records); 20] {
         [
             (SETUP, Undo::Restores, &mut self.setup.0),
             ("rulebook", Undo::Restores, &mut self.rulebook.0),
@@ -180,6 +188,9 @@ impl Campaign {
             ("secret", Undo::Restores, &mut self.secrets),
             ("monster", Undo::Restores, &mut self.bestiary),
             ("table", Undo::Restores, &mut self.tables),
+            ("adventure", Undo::Restores, &mut self.adventures),
+            ("room", Undo::Restores, &mut self.rooms),
+            ("way", Undo::Restores, &mut self.ways),
             ("offer", Undo::Follows, &mut self.offers),
             ("seats", Undo::Leaves, &mut self.seats.0),
             ("tallies", Undo::Leaves, &mut self.tallies.0),

@@ -79,6 +79,7 @@ pub fn start(play: &mut Play, level: Option<i64>, table: Option<String>) -> Refu
         rounds_since_check: Span::NONE,
         rounds_since_rest: Span::NONE,
         last_check: None,
+        room: None,
     };
     let delve = play.scene_mut().delve.get_or_insert(fresh);
     (delve.level, delve.table) = (level, table.clone());

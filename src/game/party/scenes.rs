@@ -198,6 +198,7 @@ pub fn join(play: &mut Play, who: Option<Pick>, known: Option<SceneId>) -> Refus
     for key in play.campaign.offers.keys_where(|it| it.scene == id && outlasts_its_scene(&it.offer)) {
         play.campaign.offers.edit(key).scene = MAIN;
     }
+    play.campaign.share_discoveries(id);
     play.scene = MAIN;
     play.part_namesakes()?;
     let main = play.scene_mut();

@@ -9,12 +9,14 @@ use crate::text::keywords;
 /// A ten-foot square: x runs east, and y south. Each level has its own grid.
 pub type Cell = (i32, i32);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Adventure {
     pub name: String,
     /// For the GM: all that belongs to no room.
     pub text: String,
     pub rooms: Vec<Room>,
+    #[serde(rename = "doors")]
     pub ways: Vec<Way>,
     pub wandering: Vec<Wandering>,
 }

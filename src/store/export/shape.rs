@@ -20,9 +20,11 @@ const HOISTED: [&str; 3] = ["class", "level", "sanity"];
 /// Where sanity goes while its rule is off, and `sanity` is null.
 const DORMANT_SANITY: &str = "sanity_while_off";
 /// Fields that hold records by their keys, and those records' kinds.
-const KEYED: [(&str, &str); 9] = [
+const KEYED: [(&str, &str); 11] = [
     ("bestiary", "monster"),
     ("tables", "table"),
+    ("room_states", "room"),
+    ("door_states", "way"),
     ("scenes", SCENE),
     ("players", "player"),
     ("requests", "request"),
@@ -44,9 +46,15 @@ pub fn fields_of(campaign: &Campaign) -> Value {
     let apart: BTreeMap<_, _> = campaign.scenes.iter().filter(|(id, _)| **id != MAIN).collect();
     let mut time = json!(campaign.scenes[MAIN]);
     let haul = take(&mut time, "haul");
+    let adventures = campaign.adventures.iter().map(|(id, adventure)| {
+        let mut listed = json!(adventure);
+        listed["id"] = id.to_string().into();
+        listed
+    });
     json!({ "name": name, "rules": preset, "settings": settings, "pace": pace, "rulebook": *campaign.rulebook,
         "channels": campaign.seats.channels, "time": time, "haul": haul, "scenes": apart,
         "bestiary": *campaign.bestiary, "tables": *campaign.tables, "players": *campaign.players,
+        "adventures": adventures.collect::<Vec<_>>(), "room_states": *campaign.rooms, "door_states": *campaign.ways,
         "requests": *campaign.requests, "secrets": *campaign.secrets,
         "portraits": *campaign.portraits, "notes": *campaign.notebook, "quiet": *campaign.quiet, "paused_at": paused_at,
     })
@@ -145,7 +153,20 @@ pub fn campaign_of(
             .flatten()
             .try_for_each(|(key, it)| put(&format!("{name}.{key}"), kind, &key, it))?;
     }
+    let adventures = Option::<Vec<Value>>::deserialize(field("adventures"))
+        .map_err(|error| mistake("adventures", &error.to_string()))?;
     let mut ids = BTreeSet::new();
+    for (index, mut listed) in adventures.into_iter().flatten().enumerate() {
+        let (at, id) = (format!("adventures[{index}]"), take(&mut listed, "id"));
+        let id = id.as_str().filter(|id| ids.insert(id.parse::<i64>().ok()));
+        put(
+            &at,
+            "adventure",
+            id.ok_or_else(|| mistake(&at, "Its `id` is missing, or used twice."))?,
+            listed,
+        )?;
+    }
+    ids.clear();
     for (index, mut listed) in characters.enumerate() {
         let (at, id) = (format!("characters[{index}]"), take(&mut listed, "id"));
         let id = id.as_str().filter(|id| ids.insert(id.parse::<i64>().ok()));
@@ -171,7 +192,7 @@ mod tests {
         let fields = fields_of(&campaign);
         for (kind, ..) in campaign.records() {
             let is_keyed = KEYED.iter().any(|(name, keyed)| *keyed == kind && fields[name].is_object());
-            let has_its_own_fields = [SETUP, "rulebook", CREATURE].contains(&kind);
+            let has_its_own_fields = [SETUP, "rulebook", "adventure", CREATURE].contains(&kind);
             assert!(is_keyed || has_its_own_fields || LEFT_BEHIND.contains(&kind), "no export has {kind}");
         }
     }

@@ -1,0 +1,117 @@
+//! What has happened in an adventure: a record for each room and way that play has touched.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::{CreatureId, SceneId};
+use crate::rules::creature::Creature;
+
+/// The main scene's id.
+const MAIN: SceneId = SceneId(0);
+/// More than an adventure may have of rooms, or of ways.
+const PARTS: i64 = 100_000;
+
+/// A room or a way: its adventure's key, and its position there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "i64", into = "i64")]
+pub struct Part {
+    pub adventure: i64,
+    pub index: usize,
+}
+
+impl Part {
+    /// Another of the same adventure.
+    pub fn to(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+}
+
+impl From<i64> for Part {
+    fn from(key: i64) -> Self {
+        Self { adventure: key.div_euclid(PARTS), index: key.rem_euclid(PARTS) as usize }
+    }
+}
+
+impl From<Part> for i64 {
+    fn from(part: Part) -> Self {
+        part.adventure * PARTS + part.index as i64
+    }
+}
+
+/// The scenes that know of something. What the main scene knows, everyone does.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Known(pub BTreeSet<SceneId>);
+
+impl Known {
+    pub const NOBODY: Self = Self(BTreeSet::new());
+
+    pub fn to(&self, scene: SceneId) -> bool {
+        self.0.contains(&MAIN) || self.0.contains(&scene)
+    }
+
+    /// `knower` is from [`Campaign::knower`].
+    pub fn add(&mut self, knower: SceneId) {
+        self.0.insert(knower);
+    }
+
+    pub fn share(&mut self, scene: SceneId) {
+        if self.0.remove(&scene) {
+            self.0.insert(MAIN);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TrapState {
+    #[default]
+    Hidden,
+    Found,
+    Removed,
+    Sprung,
+}
+
+impl TrapState {
+    pub fn is_armed(self) -> bool {
+        matches!(self, Self::Hidden | Self::Found)
+    }
+}
+
+/// Each character who has had their one try at a skill, and their level then.
+pub type Tries = BTreeSet<(CreatureId, String, i64)>;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RoomState {
+    /// Entered, or shown by the GM.
+    pub seen: Known,
+    /// Its text for the players has been read to them.
+    pub heard: Known,
+    pub is_visited: bool,
+    /// Positions in the room's `foes` of those that have been brought into play.
+    pub met: BTreeSet<usize>,
+    /// Foes that were alive here when the party left.
+    pub left: Vec<Creature>,
+    /// Positions in the room's `treasure`.
+    pub found: BTreeSet<usize>,
+    pub taken: BTreeSet<usize>,
+    /// In the order of the room's `traps`. Any past its end are hidden.
+    pub traps: Vec<TrapState>,
+    pub tries: Tries,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct WayState {
+    /// Of a secret way.
+    pub found: Known,
+    /// Opened or passed, so that its far side is known.
+    pub opened: Known,
+    pub is_unlocked: bool,
+    pub is_forced: bool,
+    /// Spiked shut.
+    pub is_spiked: bool,
+    pub trap: TrapState,
+    pub tries: Tries,
+}
