@@ -18,9 +18,9 @@ use super::commands;
 use super::delivery::alarms;
 use super::error::StartError;
 use super::gateway::connection::Gateway;
-use super::gateway::directions::Directions;
 use super::gateway::framework::Framework;
 use super::gateway::health;
+use super::gateway::info::GatewayInfo;
 use super::gateway::removals::Presence;
 use super::gateway::shards::Shards;
 use super::http::client::{Call, Http, SendError};
@@ -97,7 +97,7 @@ pub async fn identify(token: &str, api_url: Option<&str>) -> Result<Identity, St
     Ok(Identity { application, milliseconds_behind: http.milliseconds_behind() })
 }
 
-async fn insist<T, F>(what: &'static str, ask: impl Fn() -> F) -> Result<T, StartError>
+async fn with_retries<T, F>(what: &'static str, ask: impl Fn() -> F) -> Result<T, StartError>
 where
     F: Future<Output = Result<T, SendError>>,
 {
@@ -126,10 +126,10 @@ pub async fn start(setup: Setup) -> Result<Running, StartError> {
         None => None,
     };
     let http = http_for(&setup.token, setup.api_url.as_deref())?;
-    let application = insist("check the token", || application_of(&http)).await?;
-    let directions = insist("find the gateway", || Directions::ask(&http)).await?;
-    let shards = setup.shards.unwrap_or(Shards::all(directions.shards.unwrap_or(1)));
-    directions.require_sessions(shards.count())?;
+    let application = with_retries("check the token", || application_of(&http)).await?;
+    let info = with_retries("find the gateway", || GatewayInfo::ask(&http)).await?;
+    let shards = setup.shards.unwrap_or(Shards::all(info.shards.unwrap_or(1)));
+    info.require_sessions(shards.count())?;
     let marked = store
         .folder
         .marked_removed()
@@ -166,10 +166,11 @@ pub async fn start(setup: Setup) -> Result<Running, StartError> {
         framework.map_err(|error| StartError::Discord("open a port on 127.0.0.1", error.to_string()))?,
     );
     let listener = Box::new(move |shard, name: &str, data: &_| events::hear(&framework, shard, name, data));
-    let gateway = Arc::new(Gateway::new(bot.clone(), &setup.token, &directions, listener));
+    let gateway = Arc::new(Gateway::new(bot.clone(), &setup.token, &info, listener));
 
     bot.spawn(alarms::sweep(bot.clone()));
-    let mut background = vec![tokio::spawn(keep_time(bot.clone())), tokio::spawn(save_receipts(bot.clone()))];
+    let mut background =
+        vec![tokio::spawn(watch_alarms(bot.clone())), tokio::spawn(save_receipts(bot.clone()))];
     background
         .extend(health.map(|listener| tokio::spawn(health::serve(listener, bot.clone(), gateway.clone()))));
     Ok(Running {
@@ -187,10 +188,10 @@ async fn register(bot: Arc<Bot>, tree: serde_json::Value) -> Result<(), StartErr
         .map_err(failed_to("register the commands"))
 }
 
-async fn keep_time(bot: Arc<Bot>) {
+async fn watch_alarms(bot: Arc<Bot>) {
     loop {
         tokio::time::sleep(alarms::TICK).await;
-        alarms::ring(&bot);
+        alarms::start_due(&bot);
         // The allocator gives freed memory back only when it is next busy, or is asked to.
         mimalloc::collect(false);
     }
@@ -221,7 +222,7 @@ impl Running {
     /// Waits until nothing is in hand, and nothing that is due remains to be sent.
     pub async fn idle(&self) {
         self.bot.jobs_done().await;
-        alarms::ring(&self.bot);
+        alarms::start_due(&self.bot);
         self.bot.jobs_done().await;
     }
 

@@ -26,7 +26,7 @@ pub async fn backup(config: Config, to: PathBuf) -> Finished {
             let (source, to) = (source.display(), to.0.display());
             let problem = match error {
                 CopyError::Source(error) => {
-                    format!("{source} was not copied, as {error}. To mend it, {}.", error.remedy())
+                    format!("{source} was not copied, as {error}. To fix it, {}.", error.remedy())
                 }
                 CopyError::PartlyDamaged(error) => {
                     format!("{source} was copied, but {error}. Keep an older backup.")

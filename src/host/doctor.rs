@@ -1,4 +1,4 @@
-//! `hireling doctor`: checks the set-up, changes nothing, and says how to mend what it finds.
+//! `hireling doctor`: checks the set-up, changes nothing, and says how to fix what it finds.
 
 use super::Finished;
 use super::config::{Config, NO_TOKEN};
@@ -80,7 +80,7 @@ async fn check_data(config: &Config, findings: &mut Findings) {
         let path = folder.database(*guild);
         let misplaced = config.shards.filter(|shards| !shards.own(*guild));
         let problem = match (store::examine(&path).await, misplaced) {
-            (Err(error), _) => format!("{error}. To mend it, {}.", error.remedy()),
+            (Err(error), _) => format!("{error}. To fix it, {}.", error.remedy()),
             (Ok(()), Some(shards)) => format!(
                 "it belongs to shard {}, outside {shards}. Move it to that shard's data folder.",
                 shards.of(*guild)

@@ -22,7 +22,7 @@ pub fn start(usual: Level) {
 }
 
 /// Logs where a panic happened. A message put together at run time may quote a secret, so it is left out.
-pub fn hush_panics() {
+pub fn log_panics_without_secrets() {
     std::panic::set_hook(Box::new(|panic| {
         let message = panic.payload().downcast_ref::<&'static str>().copied().unwrap_or("(withheld)");
         let place = panic.location().map(ToString::to_string).unwrap_or_default();

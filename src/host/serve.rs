@@ -12,7 +12,7 @@ use crate::wall_clock::WallClock;
 pub async fn serve(config: Config) -> Finished {
     let Config { token, api_url, data_dir, shards, health } = config;
     let token = token.ok_or(NO_TOKEN)?;
-    super::logging::hush_panics();
+    super::logging::log_panics_without_secrets();
     let mut stop = std::pin::pin!(stop_signal()?);
     let setup = Setup {
         token,

@@ -31,6 +31,3 @@ pub use play::{PlayError, play};
 pub use slash::SlashError;
 pub use table::Table;
 pub use tree::{Argument, Choice, Command, CommandOption, Invocation, OptionKind};
-
-pub type Turn = Exchange;
-pub type Outcome = Progress;

@@ -115,7 +115,7 @@ impl Modifiers {
         self
     }
 
-    /// Those that a roll's working shows.
+    /// The modifiers that a roll's working shows.
     pub fn shown(&self) -> impl Iterator<Item = &Modifier> {
         self.0.iter().filter(|it| !it.is_secret)
     }
@@ -124,7 +124,7 @@ impl Modifiers {
         self.shown().fold(0, |sum, modifier| sum.saturating_add(modifier.amount))
     }
 
-    /// Those of secret effects, if there are any.
+    /// The modifiers from secret effects, if there are any.
     pub fn veiled(&self) -> Secret<Option<Self>> {
         let veiled =
             self.0.iter().filter(|it| it.is_secret).map(|it| Modifier { is_secret: false, ..it.clone() });

@@ -32,7 +32,7 @@ pub fn post_reminder(record: &mut Record, campaign: CampaignId, reminder: &Remin
     record.post(Some(campaign), None, Address::Channel(reminder.channel), post);
 }
 
-/// It is for a GM who no longer is one.
+/// Whether it is addressed to someone who is no longer a GM.
 pub fn has_lapsed(letter: &Letter, state: &Guild) -> bool {
     let (Address::Gm(user) | Address::Held(user)) = letter.to else { return false };
     !letter.campaign.and_then(|id| state.campaigns.get(&id)).is_some_and(|campaign| campaign.is_gm(user))
@@ -42,7 +42,7 @@ pub fn refuses_dms(state: &Guild, user: UserId) -> bool {
     state.people.get(&user).is_some_and(|person| person.refuses_dms)
 }
 
-/// A secret never falls back to a channel: it is held. Of any other letter the GMs are told.
+/// A secret never falls back to a channel: it is held. The GMs are told of any other letter.
 pub async fn give_up(lease: &mut Lease, letter: Letter, now: UnixTime) -> Result<(), StoreError> {
     let mut record = Record::new(fresh_cause(), now);
     match (letter.to, letter.campaign.and_then(|id| lease.guild().campaigns.get(&id))) {

@@ -39,17 +39,17 @@ pub struct Errand {
 pub trait Asker: Sync {
     fn errand(&self) -> &Errand;
 
-    /// Asked last before anything is changed.
+    /// Fails if Discord has given up on the reply. It is called just before the commit.
     fn require_in_time(&self) -> BoxFuture<'_, Result<(), Failure>>;
 }
 
 pub struct Session<'a> {
     pub errand: &'a Errand,
-    /// `None` if nobody's time is running out.
+    /// `None` for autocomplete, which is never deferred.
     asker: Option<&'a dyn Asker>,
     /// `None` in a DM, where nothing is kept.
     lease: Option<Lease>,
-    nowhere: Guild,
+    no_server: Guild,
 }
 
 impl<'a> Session<'a> {
@@ -65,7 +65,7 @@ impl<'a> Session<'a> {
             Some(guild) => Some(errand.games.store.lease(guild).await?),
             None => None,
         };
-        Ok(Self { errand, asker: None, lease, nowhere: Guild::default() })
+        Ok(Self { errand, asker: None, lease, no_server: Guild::default() })
     }
 
     pub fn lease(&mut self) -> Result<&mut Lease, Failure> {
@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
         };
         match &mut self.lease {
             Some(lease) => lease.work(look),
-            None => look(&mut self.nowhere),
+            None => look(&mut self.no_server),
         }
     }
 

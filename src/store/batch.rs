@@ -50,7 +50,7 @@ impl Batch {
 
     /// Repeats a statement for each `$row`. Matching a list would have SQLite build a temporary table, which
     /// costs more than the few rows that a command deletes or updates.
-    pub fn singly<T: Serialize>(&mut self, sql: &'static str, rows: impl IntoIterator<Item = T>) {
+    pub fn once_per_row<T: Serialize>(&mut self, sql: &'static str, rows: impl IntoIterator<Item = T>) {
         rows.into_iter().for_each(|row| self.add(sql, text(&row)));
     }
 

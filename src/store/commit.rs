@@ -33,9 +33,9 @@ pub struct Commit {
     pub letters: Vec<Letter>,
     /// Entries, by campaign and serial, whose unsent letters go too.
     pub undone: Vec<(CampaignId, i64)>,
-    /// The entry that tells of that undo, and what would put it back.
+    /// The entry that reports that undo, and the data for a redo.
     pub redo: Option<(CampaignId, i64, Vec<Earlier>)>,
-    /// The entry that told of an undo which is now put back.
+    /// The entry that reported an undo, which is now redone.
     pub redone: Option<(CampaignId, i64)>,
     /// Who may read which of `entries` from outside its room.
     pub readers: Vec<(UserId, CampaignId, i64)>,
@@ -56,7 +56,7 @@ pub(super) struct Changes {
 /// A letter that need not be sent again.
 pub struct Receipt {
     pub letter: LetterId,
-    /// The entry that it told of, and the message that it became.
+    /// Its log entry, and the id of the message that Discord made of it.
     pub link: Option<(CampaignId, i64, MessageId)>,
 }
 
@@ -174,22 +174,22 @@ pub(super) fn batch(commit: &Commit, changes: &Changes, receipts: &[Receipt]) ->
     batch.each(READERS, commit.readers.iter().map(|(user, id, serial)| (user.0, row_id(*id, *serial))));
     let undone: Vec<_> = commit.undone.iter().map(|(campaign, serial)| row_id(*campaign, *serial)).collect();
     if let Some((campaign, serial, earlier)) = &commit.redo {
-        batch.singly(LAPSE_REDO, [range(*campaign)]);
+        batch.once_per_row(LAPSE_REDO, [range(*campaign)]);
         batch.each(KEEP_REDO, [(row_id(*campaign, *serial), text(&undone), text(earlier))]);
     }
     batch.each(UNDONE, undone);
-    batch.singly(REDONE, commit.redone.map(|(campaign, serial)| row_id(campaign, serial)));
-    batch.singly(
+    batch.once_per_row(REDONE, commit.redone.map(|(campaign, serial)| row_id(campaign, serial)));
+    batch.once_per_row(
         MEND,
         commit.mended.iter().map(|(campaign, serial, text)| (row_id(*campaign, *serial), text)),
     );
-    batch.singly(SENT, receipts.iter().map(|receipt| receipt.letter));
+    batch.once_per_row(SENT, receipts.iter().map(|receipt| receipt.letter));
     let links = receipts.iter().filter_map(|receipt| receipt.link);
-    batch.singly(LINK, links.map(|(campaign, serial, message)| (row_id(campaign, serial), message.0)));
+    batch.once_per_row(LINK, links.map(|(campaign, serial, message)| (row_id(campaign, serial), message.0)));
     batch.each(POST, commit.letters.iter().map(|letter| (letter.id.0, letter.id.1, text(letter))));
     batch.each(DELETE_CAMPAIGN, deleted.map(|campaign| (campaign.0, range(campaign).0, range(campaign).1)));
     batch.each(FORGET, commit.forgotten.map(i64::from));
-    batch.singly(SCRUB, scrubbed.iter().copied().map(range));
+    batch.once_per_row(SCRUB, scrubbed.iter().copied().map(range));
     batch.erases = deleted.is_some() || commit.forgotten.is_some();
     batch
 }

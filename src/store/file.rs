@@ -31,7 +31,7 @@ pub fn options(path: &Path) -> SqliteConnectOptions {
 }
 
 /// Asked before SQLite sees a file, since it takes an empty one for new, and deletes its write-ahead log.
-pub fn require_whole(path: &Path) -> Result<(), StoreError> {
+pub fn require_not_truncated(path: &Path) -> Result<(), StoreError> {
     match fs::metadata(path)?.len() {
         short @ ..SMALLEST_PAGE => Err(StoreError::Damaged(format!("the file is only {short} bytes long"))),
         _ => Ok(()),
@@ -52,7 +52,7 @@ pub async fn migrate(connection: &mut SqliteConnection) -> Result<(), StoreError
 }
 
 pub async fn connect(path: &Path) -> Result<SqliteConnection, StoreError> {
-    require_whole(path)?;
+    require_not_truncated(path)?;
     let mut connection = options(path).connect().await?;
     if schema(&mut connection).await? < SCHEMA {
         migrate(&mut connection).await?;

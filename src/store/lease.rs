@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sqlx::SqliteConnection;
 
-use super::aside::aside;
+use super::blocking::off_the_runtime;
 use super::commit::{self, Changes, Commit, Receipt};
 use super::error::StoreError;
 use super::open::Open;
@@ -49,7 +49,7 @@ impl Lease {
 
     /// Works on the state without holding up other servers, or any deferral.
     pub fn work<T>(&mut self, work: impl FnOnce(&mut Guild) -> T) -> T {
-        aside(self.expects_long_work, || work(self.guild()))
+        off_the_runtime(self.expects_long_work, || work(self.guild()))
     }
 
     pub(super) async fn connection(&mut self) -> Result<&mut SqliteConnection, StoreError> {
@@ -90,7 +90,7 @@ impl Lease {
         let delivered = open.receipts.len();
         let mut receipts = std::mem::take(&mut open.receipts);
         receipts.extend(cancelled);
-        open.spoilt = true;
+        open.write_failed = true;
         let (batch, letters) = self.work(|_| {
             let (commit, changes) = (commit, changes);
             (commit::batch(&commit, &changes, &receipts), commit.letters)
@@ -101,7 +101,7 @@ impl Lease {
             return Err(error);
         }
         let open = self.open();
-        open.spoilt = false;
+        open.write_failed = false;
         open.contents.guild.settle();
         open.contents.outbox.retain(|old| !letters.iter().any(|new| new.id == old.id));
         open.contents.outbox.extend(letters);

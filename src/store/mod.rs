@@ -1,7 +1,8 @@
 //! One SQLite file a server, of which a bounded set is open, each with its state in memory.
 
-mod aside;
+mod backup;
 mod batch;
+mod blocking;
 mod commit;
 mod contents;
 mod error;
@@ -12,15 +13,14 @@ mod lease;
 mod log;
 mod open;
 mod pool;
-mod renewal;
 mod rows;
 mod upgrade;
-mod upkeep;
+mod upgrade_undo;
 
+pub use self::backup::{CopyError, copy, examine};
 pub use self::commit::{Commit, NewEntry, Receipt};
 pub use self::error::StoreError;
 pub use self::folder::{Folder, FolderError, create_private};
 pub use self::lease::Lease;
 pub use self::log::Window;
 pub use self::pool::{InHand, Store};
-pub use self::upkeep::{CopyError, copy, examine};

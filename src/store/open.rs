@@ -8,7 +8,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use super::commit::{self, Changes, Commit, Receipt};
 use super::contents::{self, Contents};
 use super::error::StoreError;
-use super::{file, renewal};
+use super::{file, upgrade_undo};
 
 pub struct Open {
     pub path: PathBuf,
@@ -18,27 +18,35 @@ pub struct Open {
     /// Taken out of the outbox in memory, but not yet on disk.
     pub receipts: Vec<Receipt>,
     /// A write failed, so memory and disk may differ.
-    pub spoilt: bool,
+    pub write_failed: bool,
     pub uses: u32,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
 impl Open {
-    pub async fn load(path: PathBuf, place: OwnedSemaphorePermit) -> Result<Self, StoreError> {
+    pub async fn load(path: PathBuf, permit: OwnedSemaphorePermit) -> Result<Self, StoreError> {
         let (mut connection, mut contents) = (None, Contents::default());
         if path.try_exists()? {
             let connection = connection.insert(file::connect(&path).await?);
             contents = contents::read(connection).await?;
             for (campaign, preset) in std::mem::take(&mut contents.outdated) {
-                renewal::renew(connection, campaign, preset).await?;
+                upgrade_undo::upgrade_campaign(connection, campaign, preset).await?;
             }
         }
-        Ok(Self { path, connection, contents, receipts: vec![], spoilt: false, uses: 0, _place: place })
+        Ok(Self {
+            path,
+            connection,
+            contents,
+            receipts: vec![],
+            write_failed: false,
+            uses: 0,
+            _permit: permit,
+        })
     }
 
-    /// SQLite would go on writing to the log of a file that was cut short while it was open.
-    pub fn require_whole(&self) -> Result<(), StoreError> {
-        self.connection.as_ref().map_or(Ok(()), |_| file::require_whole(&self.path))
+    /// SQLite would go on writing to the write-ahead log of a file that was cut short while it was open.
+    pub fn require_not_truncated(&self) -> Result<(), StoreError> {
+        self.connection.as_ref().map_or(Ok(()), |_| file::require_not_truncated(&self.path))
     }
 
     pub async fn connection(&mut self) -> Result<&mut SqliteConnection, StoreError> {
@@ -49,11 +57,11 @@ impl Open {
     }
 
     pub async fn save_receipts(&mut self) -> Result<(), StoreError> {
-        let is_wanted = !self.spoilt && !self.receipts.is_empty();
+        let is_wanted = !self.write_failed && !self.receipts.is_empty();
         let Some(connection) = self.connection.as_mut().filter(|_| is_wanted) else { return Ok(()) };
         let saved =
             commit::batch(&Commit::default(), &Changes::default(), &self.receipts).run(connection).await;
-        self.spoilt = saved.is_err();
+        self.write_failed = saved.is_err();
         saved.map(|()| self.receipts.clear())
     }
 

@@ -14,10 +14,10 @@ use crate::ids::GuildId;
 
 /// Each open file costs a thread and three descriptors.
 const MOST_OPEN: usize = 96;
-/// The rest are closed in the background, so that opening seldom waits for a place.
+/// The rest are closed in the background, so that opening seldom has to wait.
 const MOST_IDLE: usize = 64;
-/// Commands that one server may run while others wait for a place.
-const TURN: u32 = 16;
+/// Commands that one server may run while others wait to open their files.
+const COMMANDS_BEFORE_YIELDING: u32 = 16;
 const TRANSFERS_AT_ONCE: usize = 2;
 /// How long a receipt may wait for a command to carry it to disk.
 const RECEIPT_DELAY: Duration = Duration::from_millis(500);
@@ -27,7 +27,7 @@ pub struct Store {
     /// Exports and imports take turns, since each may hold a whole campaign and its log.
     pub transfers: Semaphore,
     index: Mutex<Index>,
-    places: Arc<Semaphore>,
+    file_permits: Arc<Semaphore>,
     lock: std::fs::File,
 }
 
@@ -36,11 +36,11 @@ struct Index {
     slots: HashMap<GuildId, Slot>,
     /// Open and unused, longest idle first.
     idle: Vec<GuildId>,
-    waiting_for_a_place: usize,
+    waiting_to_open: usize,
     in_hand: usize,
 }
 
-/// It lives for as long as the file is open, or anything about it is pending.
+/// One server's queue. It is kept while its file is open, or anything about it is pending.
 #[derive(Default)]
 struct Slot {
     /// Fair, so that one server's commands run in the order they came.
@@ -54,7 +54,7 @@ struct Slot {
 /// Sole use of a slot, whose file may be closed.
 pub(super) struct Claim {
     pub open: OwnedMutexGuard<Option<Open>>,
-    /// Dropped after `open`, so that the slot is free by the time that it is filed as idle.
+    /// Dropped after `open`, so that the slot is free by the time that it is marked idle.
     pub ticket: Ticket,
 }
 
@@ -81,7 +81,7 @@ impl Store {
             folder,
             transfers: Semaphore::new(TRANSFERS_AT_ONCE),
             index: Mutex::default(),
-            places: Arc::new(Semaphore::new(MOST_OPEN)),
+            file_permits: Arc::new(Semaphore::new(MOST_OPEN)),
         }))
     }
 
@@ -103,24 +103,24 @@ impl Store {
         let queued = self.queue(&mut self.index(), guild);
         let mut claim = queued.await;
         if let Some(open) = claim.open.as_mut() {
-            open.require_whole()?;
-            open.uses = if self.index().waiting_for_a_place > 0 { open.uses + 1 } else { 0 };
+            open.require_not_truncated()?;
+            open.uses = if self.index().waiting_to_open > 0 { open.uses + 1 } else { 0 };
             // Boxed, like the load below, to keep each waiting command small.
-            if open.spoilt || open.uses >= TURN {
+            if open.write_failed || open.uses >= COMMANDS_BEFORE_YIELDING {
                 Box::pin(claim.close()).await;
             }
         }
         if claim.open.is_none() {
-            let place = match self.places.clone().try_acquire_owned() {
-                Ok(place) => place,
+            let permit = match self.file_permits.clone().try_acquire_owned() {
+                Ok(permit) => permit,
                 Err(_) => {
-                    self.trim(|index| index.waiting_for_a_place += 1);
-                    let place = self.places.clone().acquire_owned().await;
-                    self.index().waiting_for_a_place -= 1;
-                    place.map_err(|_| StoreError::Inaccessible("the bot is stopping".to_owned()))?
+                    self.trim(|index| index.waiting_to_open += 1);
+                    let permit = self.file_permits.clone().acquire_owned().await;
+                    self.index().waiting_to_open -= 1;
+                    permit.map_err(|_| StoreError::Inaccessible("the bot is stopping".to_owned()))?
                 }
             };
-            *claim.open = Some(Box::pin(Open::load(self.folder.database(guild), place)).await?);
+            *claim.open = Some(Box::pin(Open::load(self.folder.database(guild), permit)).await?);
         }
         Ok(claim)
     }
@@ -129,7 +129,7 @@ impl Store {
     fn trim(self: &Arc<Self>, change: impl FnOnce(&mut Index)) {
         let mut index = self.index();
         change(&mut index);
-        let keep = if index.waiting_for_a_place > 0 { 0 } else { MOST_IDLE };
+        let keep = if index.waiting_to_open > 0 { 0 } else { MOST_IDLE };
         let surplus = index.idle.len().saturating_sub(keep);
         let surplus: Vec<_> = index.idle.drain(..surplus).collect();
         let closing: Vec<_> = surplus.into_iter().map(|guild| self.queue(&mut index, guild)).collect();
@@ -157,7 +157,7 @@ impl Store {
     /// Closes every file, and frees the folder for another process.
     pub async fn shut(self: &Arc<Self>) {
         self.save_receipts(true).await;
-        self.places.close();
+        self.file_permits.close();
         let queued: Vec<_> = {
             let mut index = self.index();
             index
@@ -218,7 +218,7 @@ impl Store {
 }
 
 impl Claim {
-    /// Takes in what has been delivered.
+    /// Removes delivered letters from the outbox in memory.
     pub fn collect_receipts(&mut self) {
         let Some(open) = self.open.as_mut() else { return };
         let mut index = self.ticket.store.index();
@@ -256,7 +256,7 @@ impl Claim {
 }
 
 impl Index {
-    /// Files a slot under idle, or forgets it, once nobody has a claim on it.
+    /// Marks a slot as idle, or removes it if its file is closed, once nobody has a claim on it.
     fn release(&mut self, guild: GuildId) {
         let Some(slot) = self.slots.get(&guild).filter(|slot| slot.tickets == 0) else { return };
         if slot.open.try_lock().is_ok_and(|open| open.is_some()) {

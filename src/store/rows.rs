@@ -1,4 +1,4 @@
-//! How an entry lies in the log's table.
+//! How an entry is stored as a row of the `log` table.
 
 use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
@@ -8,7 +8,7 @@ use crate::campaign::log::Entry;
 use crate::ids::{CampaignId, ChannelId, MessageId, UserId};
 use crate::secret::Secret;
 
-/// No serial reaches another campaign's rows.
+/// The serial is clamped, so that it cannot name another campaign's row.
 pub(super) fn row_id(campaign: CampaignId, serial: i64) -> i64 {
     campaign.0 << 32 | serial.clamp(0, u32::MAX.into())
 }

@@ -11,8 +11,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use sqlx::SqliteConnection;
 
-use super::aside::aside;
 use super::batch::{Batch, text};
+use super::blocking::off_the_runtime;
 use super::commit::PUT;
 use super::error::StoreError;
 use super::rows::range;
@@ -26,24 +26,24 @@ use crate::rules::book::settings::Preset;
 const RECORDS: &str = "SELECT kind, key, json, version FROM records WHERE campaign = ?1";
 const ENTRIES: &str = "SELECT id, earlier, version, undone FROM log WHERE earlier IS NOT NULL
     AND id BETWEEN ?1 AND ?2 ORDER BY id DESC";
-const RENEW: &str = "UPDATE log SET earlier = new.value ->> 1, version = new.value ->> 2 FROM $rows AS new WHERE log.id = new.value ->> 0;";
+const SET_UNDO_DATA: &str = "UPDATE log SET earlier = new.value ->> 1, version = new.value ->> 2 FROM $rows AS new WHERE log.id = new.value ->> 0;";
 const DROP_REDO: &str = "DELETE FROM redo WHERE id BETWEEN $row ->> 0 AND $row ->> 1;";
 
 /// Version 1 kept each changed record whole.
 #[derive(Deserialize)]
-struct Whole {
+struct WholeRecord {
     kind: String,
     key: i64,
     json: Option<String>,
 }
 
 /// A campaign's records as they were at some entry, each with the version of its shape.
-struct Past {
+struct Snapshot {
     preset: Preset,
     records: BTreeMap<(String, i64), (String, i64)>,
 }
 
-pub async fn renew(
+pub async fn upgrade_campaign(
     connection: &mut SqliteConnection,
     campaign: CampaignId,
     preset: Preset,
@@ -51,38 +51,39 @@ pub async fn renew(
     let stored: Vec<(String, i64, String, i64)> =
         sqlx::query_as(RECORDS).persistent(false).bind(campaign.0).fetch_all(&mut *connection).await?;
     let mut batch = Batch::default();
-    let renewed = stored.iter().map(|(kind, key, json, version)| {
+    let upgraded = stored.iter().map(|(kind, key, json, version)| {
         (campaign.0, kind, key, upgrade(*version, preset, kind, json), VERSION)
     });
-    aside(true, || batch.each(PUT, renewed));
+    off_the_runtime(true, || batch.each(PUT, upgraded));
 
     let records = stored.into_iter().map(|(kind, key, json, version)| ((kind, key), (json, version)));
-    let (mut past, mut renewed) = (Some(Past { preset, records: records.collect() }), Vec::new());
+    let (mut snapshot, mut upgraded) = (Some(Snapshot { preset, records: records.collect() }), Vec::new());
     let (first, last) = range(campaign);
     let mut entries =
         sqlx::query_as(ENTRIES).persistent(false).bind(first).bind(last).fetch(&mut *connection);
     while let Some(row) = futures_util::TryStreamExt::try_next(&mut entries).await? {
         let (id, stored, version, undone): (i64, String, i64, bool) = row;
-        // An undone entry is off the way back, so it cannot be redone after this.
-        let way_back = past.as_mut().filter(|_| !undone);
-        let earlier = aside(true, || way_back.and_then(|past| past.step_back(&stored, version)));
+        // An undone entry is not part of the present state, so its undo data is dropped, and it cannot be redone.
+        let undoable_from = snapshot.as_mut().filter(|_| !undone);
+        let earlier =
+            off_the_runtime(true, || undoable_from.and_then(|snapshot| snapshot.step_back(&stored, version)));
         // Nothing can be undone past an entry that cannot be read.
-        past = past.filter(|_| undone || earlier.is_some());
-        renewed.push((id, earlier.as_ref().map(text), VERSION));
+        snapshot = snapshot.filter(|_| undone || earlier.is_some());
+        upgraded.push((id, earlier.as_ref().map(text), VERSION));
     }
     drop(entries);
-    batch.each(RENEW, renewed);
-    batch.singly(DROP_REDO, [(first, last)]);
+    batch.each(SET_UNDO_DATA, upgraded);
+    batch.once_per_row(DROP_REDO, [(first, last)]);
     // The old undo data may have been far larger than the new.
     batch.erases = true;
     batch.run(connection).await
 }
 
-impl Past {
+impl Snapshot {
     /// Goes back over one entry, and gives its undo data in today's shape.
     fn step_back(&mut self, stored: &str, version: i64) -> Option<Vec<Earlier>> {
-        let mut renewed = Vec::new();
-        for Whole { kind, key, json } in self.before(stored, version)? {
+        let mut upgraded = Vec::new();
+        for WholeRecord { kind, key, json } in self.before(stored, version)? {
             let before = json.map(|json| (json, version));
             let after = self.records.remove(&(kind.clone(), key));
             // Reading each into a campaign fills in the defaults, as in the records that the edits will meet.
@@ -92,14 +93,14 @@ impl Past {
                 let json = record.as_ref().map(|(json, version)| upgrade(*version, self.preset, &kind, json));
                 scratch.put(&kind, key, json.as_deref()).ok()?;
             }
-            renewed.extend(scratch.earlier());
+            upgraded.extend(scratch.earlier());
             self.records.extend(before.map(|before| ((kind, key), before)));
         }
-        Some(renewed)
+        Some(upgraded)
     }
 
     /// The records that an entry changed, as they were before it.
-    fn before(&self, stored: &str, version: i64) -> Option<Vec<Whole>> {
+    fn before(&self, stored: &str, version: i64) -> Option<Vec<WholeRecord>> {
         if version == 1 {
             return serde_json::from_str(stored).ok();
         }
@@ -107,7 +108,7 @@ impl Past {
             let after = self.records.get(&(kind.clone(), key));
             let mut record = after.map(|(json, _)| json.parse::<Value>()).transpose().ok()?;
             edits.into_iter().try_for_each(|edit: Edit| edit.apply(&mut record)).ok()?;
-            Some(Whole { kind, key, json: record.as_ref().map(text) })
+            Some(WholeRecord { kind, key, json: record.as_ref().map(text) })
         };
         serde_json::from_str::<Vec<Earlier>>(stored).ok()?.into_iter().map(whole).collect()
     }
@@ -123,13 +124,13 @@ mod tests {
     fn whole_records_and_differences_both_come_out_as_differences_in_todays_shape() {
         // This record lacks `away`, which today's has.
         let records = [(("player".to_owned(), 1), (r#"{"active":"3"}"#.to_owned(), 2))];
-        let mut past = Past { preset: Preset::Classic, records: records.into() };
+        let mut snapshot = Snapshot { preset: Preset::Classic, records: records.into() };
         let entry = |edits| json!([{"kind": "player", "key": 1, "edits": edits}]);
         let difference = entry(json!([[["active"], {"value": "2"}]]));
-        assert_eq!(json!(past.step_back(&difference.to_string(), 2)), difference);
+        assert_eq!(json!(snapshot.step_back(&difference.to_string(), 2)), difference);
         let whole = json!([{"kind": "player", "key": 1, "json": r#"{"active":"2","away":{}}"#}]);
-        let renewed = entry(json!([[["away"], {"value": {"until": null}}]]));
-        assert_eq!(json!(past.step_back(&whole.to_string(), 1)), renewed);
-        assert_eq!(past.step_back("[7]", 1), None);
+        let upgraded = entry(json!([[["away"], {"value": {"until": null}}]]));
+        assert_eq!(json!(snapshot.step_back(&whole.to_string(), 1)), upgraded);
+        assert_eq!(snapshot.step_back("[7]", 1), None);
     }
 }

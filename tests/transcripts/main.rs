@@ -3,7 +3,8 @@
 //!
 //! Lines with a prompt, such as `gm> /next`, are played; lines that start with `#` are comments. Every die
 //! must be scripted, and every scripted face used. `UPDATE=1` rewrites the replies, to be read as a diff.
-//! `UPDATE=dice` also scripts, with the faces that came up, any dice that were not.
+//! `UPDATE=dice` also scripts, with the faces that came up, any dice that were not. A test whose file is
+//! rewritten fails, and where `CI` is set nothing is rewritten.
 
 mod playback;
 

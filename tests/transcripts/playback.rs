@@ -10,8 +10,7 @@ pub async fn play<'a>(base_dir: &Path, lines: impl Iterator<Item = &'a str>) -> 
     let mut table = Table::new().await.map_err(|error| error.to_string())?;
     table.base_dir = base_dir.to_owned();
     let mut transcript = String::new();
-    let (fills_in, thrown) =
-        (std::env::var("UPDATE").is_ok_and(|it| it == "dice"), Arc::new(Mutex::new(String::new())));
+    let (fills_in, thrown) = (update().is_some_and(|it| it == "dice"), Arc::new(Mutex::new(String::new())));
     let faces = thrown.clone();
     table.dice().set_policy(move |sides| {
         let face = rand::random_range(1..=sides);
@@ -47,12 +46,24 @@ pub async fn play<'a>(base_dir: &Path, lines: impl Iterator<Item = &'a str>) -> 
     }
 }
 
-/// Compares a text with the file that records it.
+/// Compares a text with the file that records it. With `UPDATE`, a file that differs is rewritten, and the
+/// test still fails: only a file that was right before the run can pass.
 pub fn compare(path: &Path, actual: &str) -> Result<(), String> {
-    if std::env::var_os("UPDATE").is_some() {
-        return std::fs::write(path, actual).map_err(|error| error.to_string());
+    let expected = std::fs::read_to_string(path).map_err(|error| error.to_string());
+    let compared = expected.and_then(|expected| first_difference(&expected, actual));
+    if compared.is_err() && update().is_some() {
+        std::fs::write(path, actual).map_err(|error| error.to_string())?;
+        return Err("Rewritten. Read the diff, and run the test again.".to_owned());
     }
-    let expected = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
+    compared
+}
+
+/// CI ignores it, or a second run there would pass on what the first had written.
+fn update() -> Option<String> {
+    std::env::var("UPDATE").ok().filter(|_| std::env::var_os("CI").is_none())
+}
+
+fn first_difference(expected: &str, actual: &str) -> Result<(), String> {
     let (mut expected, mut actual) = (expected.lines(), actual.lines());
     for number in 1.. {
         match (expected.next(), actual.next()) {

@@ -1,4 +1,4 @@
-//! Attends to each server when its time comes: for a deadline, or for a message to try again.
+//! Wakes each server when a deadline or a retry is due.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -22,18 +22,18 @@ const SWEEP_PAUSE: Duration = Duration::from_millis(2);
 const AFTER_A_FAILURE: i64 = 300;
 
 /// Starts whatever has come due.
-pub fn ring(bot: &Arc<Bot>) {
+pub fn start_due(bot: &Arc<Bot>) {
     // Held from before an alarm is taken until its task counts, so that the bot never seems idle between.
     let (_job, now) = (bot.job(), bot.clock.now());
     let due: Vec<_> = locked(&bot.alarms.due).extract_if(|_, at| *at <= now).collect();
     for (guild, _) in due {
         let shared = bot.clone();
-        bot.spawn(async move { attend(&shared, guild).await });
+        bot.spawn(async move { remind_and_deliver(&shared, guild).await });
     }
     presence::start_due_reviews(bot);
 }
 
-async fn attend(bot: &Arc<Bot>, guild: GuildId) {
+async fn remind_and_deliver(bot: &Arc<Bot>, guild: GuildId) {
     match remind(bot, guild).await {
         Ok(true) => courier::deliver(bot, guild, async { Ok(()) }).await,
         Ok(false) => bot.alarms.note_backlog(guild, None),
@@ -62,14 +62,14 @@ async fn remind(bot: &Bot, guild: GuildId) -> Result<bool, StoreError> {
 pub async fn sweep(bot: Arc<Bot>) {
     let (marked, now) = (list(&bot, Folder::marked_due).await, bot.clock.now());
     for (guild, at) in marked.iter().filter(|(guild, _)| bot.shards.own(**guild)) {
-        if *at <= now { look_in(&bot, *guild).await } else { bot.alarms.set(*guild, *at) }
+        if *at <= now { sweep_server(&bot, *guild).await } else { bot.alarms.set(*guild, *at) }
     }
     for guild in list(&bot, Folder::guilds_by_recency).await {
         if bot.stopping.load(Ordering::SeqCst) {
             return;
         }
         if bot.shards.own(guild) && marked.get(&guild).is_none_or(|at| *at > now) {
-            look_in(&bot, guild).await;
+            sweep_server(&bot, guild).await;
             tokio::time::sleep(SWEEP_PAUSE).await;
         }
     }
@@ -85,7 +85,7 @@ async fn list<T: Default + Send + 'static>(bot: &Bot, list: fn(&Folder) -> std::
     })
 }
 
-async fn look_in(bot: &Arc<Bot>, guild: GuildId) {
+async fn sweep_server(bot: &Arc<Bot>, guild: GuildId) {
     if bot.stopping.load(Ordering::SeqCst) {
         return;
     }
@@ -93,7 +93,7 @@ async fn look_in(bot: &Arc<Bot>, guild: GuildId) {
     // Neither a panic over one server nor a slow delivery may keep the sweep from the rest.
     if !matches!(AssertUnwindSafe(remind(bot, guild)).catch_unwind().await, Ok(Ok(false))) {
         let shared = bot.clone();
-        bot.spawn(async move { attend(&shared, guild).await });
+        bot.spawn(async move { remind_and_deliver(&shared, guild).await });
     } else if !was_in_use {
         bot.store.close_if_idle(guild).await;
     }

@@ -35,7 +35,7 @@ async fn write(bot: &Bot, stale: &Stale) -> Result<Option<MessageId>, SendError>
         .await
 }
 
-/// Returns whether it left the GMs a letter.
+/// Returns whether it put a letter for the GMs in the outbox.
 pub async fn refresh(bot: &Bot, guild: GuildId) -> Result<bool, StoreError> {
     let now = bot.clock.now();
     let stale = all_stale(bot.store.lease(guild).await?.guild(), now);

@@ -16,8 +16,8 @@ const DM_CHANNELS_KEPT: usize = 10_000;
 
 /// Sends what is due, and `then` does more before anyone else may deliver here.
 pub async fn deliver(bot: &Arc<Bot>, guild: GuildId, then: impl Future<Output = Result<(), StoreError>>) {
-    let round = bot.courier.round_of(guild);
-    let _alone = round.lock().await;
+    let delivering = bot.courier.lock_for(guild);
+    let _alone = delivering.lock().await;
     let delivered = async {
         send_letters(bot, guild).await?;
         if boards::refresh(bot, guild).await? {

@@ -2,7 +2,7 @@
 
 use crate::discord::bot::Bot;
 use crate::discord::http::client::SendError;
-use crate::discord::http::webhooks::{Outlet, can_bear};
+use crate::discord::http::webhooks::{WebhookTarget, is_allowed_name};
 use crate::ids::{ChannelId, MessageId};
 use crate::post::{Letter, Persona, Post};
 use crate::store::{Lease, StoreError};
@@ -18,8 +18,8 @@ pub async fn send(
     channel: ChannelId,
     nonce: &str,
 ) -> Result<Result<Option<MessageId>, SendError>, StoreError> {
-    let outlet = persona.webhook_of.filter(|_| can_bear(&persona.name));
-    let outlet = outlet.map(|home| Outlet { application: bot.games.application, home, channel });
+    let target = persona.webhook_of.filter(|_| is_allowed_name(&persona.name));
+    let target = target.map(|home| WebhookTarget { application: bot.games.application, home, channel });
     let as_the_bot = Post::text(headed(&persona.name, &letter.post.text));
     if persona.mends {
         // The post itself went first, so its message is known by now, if it ever had one here.
@@ -28,14 +28,17 @@ pub async fn send(
             return Ok(Ok(None));
         };
         drop(lease);
-        return Ok(mend(bot, outlet, (channel, message), [&letter.post, &as_the_bot]).await.map(|()| None));
+        return Ok(mend(bot, target, (channel, message), [&letter.post, &as_the_bot]).await.map(|()| None));
     }
     let campaign = letter.campaign.and_then(|id| lease.guild().campaigns.get(&id));
     let image =
         campaign.zip(persona.portrait).and_then(|(it, id)| Some(it.portraits.get(&id)?.image.clone()));
     drop(lease);
-    if let Some(outlet) = outlet {
-        match bot.http.speak(outlet, &persona.name, image.as_ref().map(|it| it.address()), &letter.post).await
+    if let Some(target) = target {
+        match bot
+            .http
+            .post_as(target, &persona.name, image.as_ref().map(|it| it.address()), &letter.post)
+            .await
         {
             // Neither has posted anything, so the other way cannot double it.
             Err(error @ (SendError::Refused { .. } | SendError::Limited(_))) => {
@@ -50,12 +53,12 @@ pub async fn send(
 /// Only its sender can edit a message. If it still stands and neither can, the GMs are told, as of any refusal.
 async fn mend(
     bot: &Bot,
-    outlet: Option<Outlet>,
+    target: Option<WebhookTarget>,
     (channel, message): (ChannelId, MessageId),
     [in_character, as_the_bot]: [&Post; 2],
 ) -> Result<(), SendError> {
-    if let Some(outlet) = outlet {
-        match bot.http.reword(outlet, message, in_character).await {
+    if let Some(target) = target {
+        match bot.http.edit_post(target, message, in_character).await {
             Ok(false) | Err(SendError::Refused { .. }) => {}
             settled => return settled.map(drop),
         }

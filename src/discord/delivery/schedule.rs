@@ -36,18 +36,18 @@ impl Alarms {
 #[derive(Default)]
 pub struct Courier {
     /// One delivery at a time for each server, so that letters keep their order and none goes twice.
-    rounds: Mutex<HashMap<GuildId, Weak<tokio::sync::Mutex<()>>>>,
+    locks: Mutex<HashMap<GuildId, Weak<tokio::sync::Mutex<()>>>>,
     pub dm_channels: Mutex<HashMap<UserId, ChannelId>>,
 }
 
 impl Courier {
-    pub fn round_of(&self, guild: GuildId) -> Arc<tokio::sync::Mutex<()>> {
-        let mut rounds = locked(&self.rounds);
-        rounds.get(&guild).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let round = Arc::default();
-            rounds.retain(|_, round| round.strong_count() > 0);
-            rounds.insert(guild, Arc::downgrade(&round));
-            round
+    pub fn lock_for(&self, guild: GuildId) -> Arc<tokio::sync::Mutex<()>> {
+        let mut locks = locked(&self.locks);
+        locks.get(&guild).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let delivering = Arc::default();
+            locks.retain(|_, delivering| delivering.strong_count() > 0);
+            locks.insert(guild, Arc::downgrade(&delivering));
+            delivering
         })
     }
 }

@@ -17,7 +17,7 @@ use twilight_gateway::{
     CloseFrame, Config, ConfigBuilder, Intents, Message, Session, Shard, ShardId, ShardState,
 };
 
-use super::directions::Directions;
+use super::info::GatewayInfo;
 use crate::discord::bot::Bot;
 use crate::discord::error::StartError;
 use crate::discord::lock::locked;
@@ -26,7 +26,7 @@ use crate::discord::lock::locked;
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Discord admits one new session in this time, so a shard may wait this long for each of the others.
 const SESSION_SPACING: Duration = Duration::from_secs(5);
-/// For what is not worth a longer outage, or a slower exit.
+/// For optional steps, which must not delay a reconnection or an exit.
 const BRIEFLY: Duration = Duration::from_secs(2);
 /// Seconds before each try in a run of failures. The first few are quick, since a drop is routine.
 const BACK_OFF: [u64; 9] = [0, 0, 0, 1, 2, 4, 8, 15, 30];
@@ -80,11 +80,11 @@ enum Ending {
 }
 
 impl Gateway {
-    pub fn new(bot: Arc<Bot>, token: &str, directions: &Directions, listener: Listener) -> Self {
+    pub fn new(bot: Arc<Bot>, token: &str, info: &GatewayInfo, listener: Listener) -> Self {
         // The day's allowance is shared with other processes, so it is asked for each time and not counted here.
-        let queue = InMemoryQueue::new(directions.at_once(), u32::MAX, Duration::ZERO, u32::MAX);
+        let queue = InMemoryQueue::new(info.at_once(), u32::MAX, Duration::ZERO, u32::MAX);
         let config = ConfigBuilder::new(token.trim().to_owned(), Intents::GUILDS)
-            .proxy_url(directions.url.trim_end_matches('/').to_owned())
+            .proxy_url(info.url.trim_end_matches('/').to_owned())
             .ratelimit_messages(false)
             .queue(queue)
             .build();
@@ -143,9 +143,8 @@ impl Gateway {
 
     async fn wait_to_connect(&self, pause: Duration, needs_a_session: bool) -> Result<(), StartError> {
         tokio::time::sleep(pause).await;
-        if needs_a_session && let Ok(Ok(directions)) = timeout(BRIEFLY, Directions::ask(&self.bot.http)).await
-        {
-            directions.require_sessions(1)?;
+        if needs_a_session && let Ok(Ok(info)) = timeout(BRIEFLY, GatewayInfo::ask(&self.bot.http)).await {
+            info.require_sessions(1)?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::discord::http::client::{Call, Http, SendError};
 const SPARE_SESSIONS: u64 = 10;
 
 #[derive(Deserialize)]
-pub struct Directions {
+pub struct GatewayInfo {
     pub url: String,
     /// How many it advises.
     pub shards: Option<u32>,
@@ -25,7 +25,7 @@ struct Allowance {
     max_concurrency: Option<u16>,
 }
 
-impl Directions {
+impl GatewayInfo {
     pub async fn ask(http: &Http) -> Result<Self, SendError> {
         let answer = http.call(&Call::new(Method::GET, "/gateway/bot", None)).await?;
         Self::deserialize(answer).map_err(|_| SendError::Unavailable("it named no gateway".to_owned()))

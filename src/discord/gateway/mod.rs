@@ -1,9 +1,9 @@
 //! Discord's gateway.
 
 pub mod connection;
-pub mod directions;
 pub mod framework;
 pub mod health;
+pub mod info;
 pub mod payload;
 pub mod presence;
 pub mod removals;

@@ -1,7 +1,7 @@
 //! Which servers have removed the bot. A file is kept for 30 days, and deleted only while Discord itself
 //! says that the application which wrote it is not in that server.
 //!
-//! serenity handles events in no set order, so a removal and an invitation may swap. Each change is
+//! Events are handled in no set order, so a removal and an invitation may swap. Each change is
 //! therefore reviewed a little later, by asking Discord.
 
 use std::collections::HashSet;

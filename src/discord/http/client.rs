@@ -39,24 +39,24 @@ pub const EDITED_TOO_OFTEN: i64 = 30046;
 
 /// A channel's webhook.
 #[derive(Clone)]
-pub(super) struct Hook {
+pub(super) struct Webhook {
     pub path: String,
-    /// A digest of the picture that it wears, if that is known.
-    pub wears: Option<u64>,
+    /// A hash of its current avatar, if that is known.
+    pub avatar: Option<u64>,
 }
 
 pub struct Http {
     /// For the API.
     pub client: Client,
     /// For Discord's own hosts, by way of `HTTPS_PROXY` if that is set.
-    pub(super) outward: Client,
+    pub(super) file_client: Client,
     pub base: Option<String>,
     token: String,
     replies: Semaphore,
     pub(super) others: Semaphore,
     pacing: Mutex<Pacing>,
     skew: Mutex<Skew>,
-    pub(super) hooks: Mutex<HashMap<ChannelId, Hook>>,
+    pub(super) hooks: Mutex<HashMap<ChannelId, Webhook>>,
 }
 
 impl Http {
@@ -68,10 +68,10 @@ impl Http {
                 .timeout(Duration::from_secs(30))
                 .pool_max_idle_per_host(REPLIES_AT_ONCE)
         };
-        let outward = builder().build()?;
+        let file_client = builder().build()?;
         Ok(Self {
-            client: if base.is_some() { builder().no_proxy().build()? } else { outward.clone() },
-            outward,
+            client: if base.is_some() { builder().no_proxy().build()? } else { file_client.clone() },
+            file_client,
             base: base.map(|base| base.trim_end_matches('/').to_owned()),
             token: format!("Bot {}", token.trim().trim_start_matches("Bot ")),
             replies: Semaphore::new(REPLIES_AT_ONCE),
@@ -155,7 +155,7 @@ impl Http {
         locked(&self.skew).note(&headers, sent);
         locked(&self.pacing).note(call, &headers);
         let body: Value = serde_json::from_slice(&response.bytes().await?).unwrap_or_default();
-        // What lacks Discord's JSON came from something on the way, and is no verdict on the request.
+        // A response without Discord's JSON came from a proxy, so the request may be tried again.
         match (status, body["code"].as_i64()) {
             (204, _) => Ok(Value::Null),
             (200..300, _) if !body.is_null() => Ok(body),

@@ -22,12 +22,12 @@ impl Skew {
 
     fn narrow(&mut self, least: i64, most: i64) {
         let both = self.0.map(|known| (known.0.max(least), known.1.min(most)));
-        // When they cannot both hold, one of the clocks has moved.
+        // If the two ranges do not overlap, one of the clocks has moved.
         self.0 = Some(both.filter(|(least, most)| least <= most).unwrap_or((least, most)));
     }
 
-    /// Zero while this machine's clock may be right. Otherwise the most, so that nothing seems younger
-    /// than it is.
+    /// Zero while this machine's clock may be right. Otherwise the upper bound, so that an interaction's age
+    /// is never underestimated.
     pub fn milliseconds(&self) -> Option<i64> {
         self.0.map(|(least, most)| if (least..=most).contains(&0) { 0 } else { most })
     }

@@ -114,13 +114,12 @@ fn field((position, field): (usize, &Field)) -> Value {
     json!({"type": LABEL, "label": clip(field.label, 45), "component": input})
 }
 
-/// What was typed into each field of a form, in their order. A form of an older release has rows for labels.
+/// What was typed into each field of a form, in their order.
 pub fn typed_into(components: &Value) -> Vec<String> {
     let mut typed = Vec::new();
-    for (sent_at, part) in components.as_array().into_iter().flatten().enumerate() {
-        let input = part.get("component").unwrap_or(&part["components"][0]);
-        let position = input["custom_id"].as_str().and_then(|id| id.parse().ok()).unwrap_or(sent_at);
-        if position < MOST_FIELDS {
+    for input in components.as_array().into_iter().flatten().map(|label| &label["component"]) {
+        let position = input["custom_id"].as_str().and_then(|id| id.parse::<usize>().ok());
+        if let Some(position) = position.filter(|position| *position < MOST_FIELDS) {
             typed.resize(typed.len().max(position + 1), String::new());
             typed[position] = input["value"].as_str().unwrap_or_default().to_owned();
         }

@@ -28,7 +28,7 @@ impl Http {
     pub async fn download(&self, url: &str) -> Result<Vec<u8>, SendError> {
         let client = match Url::parse(url).ok().and_then(|url| source(&url, self.base.as_deref())) {
             Some(Source::Api) => &self.client,
-            Some(Source::Discord) => &self.outward,
+            Some(Source::Discord) => &self.file_client,
             None => return Err(SendError::Unavailable("the file is on an unknown host".to_owned())),
         };
         let _in_flight = self.others.acquire().await;

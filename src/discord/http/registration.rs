@@ -37,17 +37,17 @@ async fn bring_up_to_date(http: &Http, path: &str, tree: &Value) -> Result<(), S
         Err(SendError::Refused { .. }) => Value::Null,
         known => known?,
     };
-    if in_order(&known) != in_order(tree) {
+    if comparable(&known) != comparable(tree) {
         http.call(&Call::new(Method::PUT, path, tree.clone())).await?;
         tracing::info!("registered the commands");
     }
     Ok(())
 }
 
-fn in_order(tree: &Value) -> Vec<Value> {
+fn comparable(tree: &Value) -> Vec<Value> {
     let typed = |mut command: Value| {
         command.as_object_mut()?.entry("type").or_insert(json!(SLASH_COMMAND));
-        essence(&command)
+        normalised(&command)
     };
     let mut commands: Vec<_> = tree.as_array().into_iter().flatten().cloned().filter_map(typed).collect();
     commands.sort_by_key(|command| command["name"].to_string());
@@ -55,16 +55,16 @@ fn in_order(tree: &Value) -> Vec<Value> {
 }
 
 /// A definition without the differences that Discord makes in storing it: it drops blanks, and `1.0` is `1`.
-fn essence(value: &Value) -> Option<Value> {
+fn normalised(value: &Value) -> Option<Value> {
     match value {
         Value::Null | Value::Bool(false) => None,
         // The widest bounds lose their last digit as they are parsed.
         Value::Number(number) => Some(json!(format!("{:.13e}", number.as_f64()?))),
-        Value::Array(items) => (!items.is_empty()).then(|| items.iter().filter_map(essence).collect()),
+        Value::Array(items) => (!items.is_empty()).then(|| items.iter().filter_map(normalised).collect()),
         Value::Object(fields) => {
             let own = fields.iter().filter(|(key, _)| !DISCORDS_OWN.contains(&key.as_str()));
             let kept: serde_json::Map<_, _> =
-                own.filter_map(|(key, field)| Some((key.clone(), essence(field)?))).collect();
+                own.filter_map(|(key, field)| Some((key.clone(), normalised(field)?))).collect();
             (!kept.is_empty()).then_some(kept.into())
         }
         other => Some(other.clone()),
@@ -84,18 +84,18 @@ mod tests {
             {"name": "help", "options": [], "nsfw": false},
         ]);
         let stored = |option: Value| {
-            in_order(&json!([
+            comparable(&json!([
                 {"id": "2", "type": 1, "version": "7", "dm_permission": true, "name": "help"},
                 {"id": "1", "type": 1, "default_member_permissions": null, "name": "roll", "options": [option]},
             ]))
         };
-        assert_eq!(stored(json!({"name": "times", "type": 4, "min_value": 1})), in_order(&ours));
+        assert_eq!(stored(json!({"name": "times", "type": 4, "min_value": 1})), comparable(&ours));
         for changed in [
             json!({"name": "times", "type": 4, "min_value": 0}),
             json!({"name": "times", "type": 4}),
             json!({"name": "times", "type": 4, "min_value": 1, "required": true}),
         ] {
-            assert_ne!(stored(changed), in_order(&ours));
+            assert_ne!(stored(changed), comparable(&ours));
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Posting under another name and face, through one webhook in each channel.
 //!
 //! A post's own `avatar_url` must be a web address, and those of Discord's attachments expire. So the webhook
-//! itself is given each speaker's picture before it speaks. Its token is kept only in memory.
+//! itself is given each speaker's picture before each post. Its token is kept only in memory.
 
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::client::{Call, Hook, Http, SendError};
+use super::client::{Call, Http, SendError, Webhook};
 use super::message::{body, id_of};
 use crate::discord::lock::locked;
 use crate::ids::{ChannelId, MessageId};
@@ -19,14 +19,14 @@ const HOOKS_KEPT: usize = 10_000;
 
 /// A thread, or a forum's post, uses the webhook of the channel that it is under.
 #[derive(Clone, Copy)]
-pub struct Outlet {
+pub struct WebhookTarget {
     pub application: i64,
     pub home: ChannelId,
     pub channel: ChannelId,
 }
 
-/// Discord refuses these as a webhook's name.
-pub fn can_bear(name: &str) -> bool {
+/// Discord reserves some words in a webhook's name.
+pub fn is_allowed_name(name: &str) -> bool {
     let name = name.to_lowercase();
     !name.contains("clyde") && !name.contains("discord") && !["everyone", "here"].contains(&name.as_str())
 }
@@ -35,14 +35,14 @@ fn digest(picture: Option<&str>) -> u64 {
     crate::hash::stable(picture.unwrap_or_default().bytes())
 }
 
-impl Hook {
+impl Webhook {
     fn read(sent: &Value) -> Option<Self> {
         let path = format!("/webhooks/{}/{}", id_of(sent)?, sent["token"].as_str()?);
-        Some(Self { path, wears: sent["avatar"].is_null().then(|| digest(None)) })
+        Some(Self { path, avatar: sent["avatar"].is_null().then(|| digest(None)) })
     }
 }
 
-impl Outlet {
+impl WebhookTarget {
     fn thread(self) -> Option<String> {
         (self.channel != self.home).then(|| format!("thread_id={}", self.channel))
     }
@@ -53,102 +53,107 @@ impl Outlet {
 }
 
 impl Http {
-    fn remember(&self, outlet: Outlet, hook: &Hook) {
+    fn remember(&self, target: WebhookTarget, hook: &Webhook) {
         let mut hooks = locked(&self.hooks);
         if hooks.len() >= HOOKS_KEPT {
             hooks.clear();
         }
-        hooks.insert(outlet.home, hook.clone());
+        hooks.insert(target.home, hook.clone());
     }
 
-    async fn find_hook(&self, outlet: Outlet) -> Result<Option<Hook>, SendError> {
-        if let Some(known) = locked(&self.hooks).get(&outlet.home) {
+    async fn find_hook(&self, target: WebhookTarget) -> Result<Option<Webhook>, SendError> {
+        if let Some(known) = locked(&self.hooks).get(&target.home) {
             return Ok(Some(known.clone()));
         }
         let (listed, own) = (
-            self.call(&Call::new(Method::GET, outlet.webhooks(), None)).await?,
-            outlet.application.to_string(),
+            self.call(&Call::new(Method::GET, target.webhooks(), None)).await?,
+            target.application.to_string(),
         );
         let found = listed
             .as_array()
             .into_iter()
             .flatten()
             .filter(|it| it["application_id"] == own)
-            .find_map(Hook::read);
-        Ok(found.inspect(|hook| self.remember(outlet, hook)))
+            .find_map(Webhook::read);
+        Ok(found.inspect(|hook| self.remember(target, hook)))
     }
 
-    /// One that is gone is forgotten, since Discord bans those who keep trying it.
+    /// Forgets a deleted webhook, since Discord bans a bot that keeps calling one.
     async fn use_hook(
         &self,
-        outlet: Outlet,
+        target: WebhookTarget,
         method: Method,
         path: String,
         body: Value,
     ) -> Result<Value, SendError> {
         let answer = self.call(&Call { is_by_webhook: true, ..Call::new(method, path, body) }).await;
         if answer.as_ref().is_err_and(|error| error.has_code(&GONE)) {
-            locked(&self.hooks).remove(&outlet.home);
+            locked(&self.hooks).remove(&target.home);
         }
         answer
     }
 
     /// There is no nonce for this, so a post whose answer is lost may be made twice.
-    pub async fn speak(
+    pub async fn post_as(
         &self,
-        outlet: Outlet,
+        target: WebhookTarget,
         name: &str,
         picture: Option<&str>,
         post: &Post,
     ) -> Result<Option<MessageId>, SendError> {
-        match self.speak_once(outlet, name, picture, post).await {
-            Err(error) if error.has_code(&GONE) => self.speak_once(outlet, name, picture, post).await,
+        match self.try_post_as(target, name, picture, post).await {
+            Err(error) if error.has_code(&GONE) => self.try_post_as(target, name, picture, post).await,
             settled => settled,
         }
     }
 
-    async fn speak_once(
+    async fn try_post_as(
         &self,
-        outlet: Outlet,
+        target: WebhookTarget,
         name: &str,
         picture: Option<&str>,
         post: &Post,
     ) -> Result<Option<MessageId>, SendError> {
-        let mut hook = match self.find_hook(outlet).await? {
+        let mut hook = match self.find_hook(target).await? {
             Some(hook) => hook,
             None => {
                 let made =
-                    self.call(&Call::new(Method::POST, outlet.webhooks(), json!({"name": NAME}))).await?;
-                Hook::read(&made)
+                    self.call(&Call::new(Method::POST, target.webhooks(), json!({"name": NAME}))).await?;
+                Webhook::read(&made)
                     .ok_or_else(|| SendError::Unavailable("a webhook came with no token".to_owned()))?
             }
         };
         let face = Some(digest(picture));
-        if hook.wears != face {
-            // If the answer is lost, it may wear either.
-            self.remember(outlet, &Hook { wears: None, ..hook.clone() });
-            self.use_hook(outlet, Method::PATCH, hook.path.clone(), json!({"avatar": picture})).await?;
-            hook.wears = face;
+        if hook.avatar != face {
+            // If the answer is lost, the avatar may or may not have changed.
+            self.remember(target, &Webhook { avatar: None, ..hook.clone() });
+            self.use_hook(target, Method::PATCH, hook.path.clone(), json!({"avatar": picture})).await?;
+            hook.avatar = face;
         }
-        self.remember(outlet, &hook);
+        self.remember(target, &hook);
         let mut body = body(post, None, false);
         body["username"] = name.into();
         let path = format!(
             "{}?wait=true{}",
             hook.path,
-            outlet.thread().map(|it| format!("&{it}")).unwrap_or_default()
+            target.thread().map(|it| format!("&{it}")).unwrap_or_default()
         );
-        Ok(id_of(&self.use_hook(outlet, Method::POST, path, body).await?).map(MessageId))
+        Ok(id_of(&self.use_hook(target, Method::POST, path, body).await?).map(MessageId))
     }
 
     /// False if the channel has no webhook of ours.
-    pub async fn reword(&self, outlet: Outlet, message: MessageId, post: &Post) -> Result<bool, SendError> {
-        let Some(hook) = self.find_hook(outlet).await? else { return Ok(false) };
+    pub async fn edit_post(
+        &self,
+        target: WebhookTarget,
+        message: MessageId,
+        post: &Post,
+    ) -> Result<bool, SendError> {
+        let Some(hook) = self.find_hook(target).await? else { return Ok(false) };
         let path = format!(
             "{}/messages/{message}{}",
             hook.path,
-            outlet.thread().map(|it| format!("?{it}")).unwrap_or_default()
+            target.thread().map(|it| format!("?{it}")).unwrap_or_default()
         );
-        self.use_hook(outlet, Method::PATCH, path, body(post, None, false)).await.map(|_| true)
+        self.use_hook(target, Method::PATCH, path, body(post, None, false)).await.map(|_| true)
     }
 }

@@ -27,7 +27,7 @@ const LULL: Duration = Duration::from_secs(3);
 /// A waiting call holds far more memory than a waiting interaction, so a crowd queues here.
 static DEFERRING: Semaphore = Semaphore::const_new(128);
 /// This long after it should have been deferred, Discord has given up on an interaction.
-const HOPELESS: Duration = Duration::from_secs(1);
+const EXPIRED_AFTER: Duration = Duration::from_secs(1);
 /// Past these, it is refused. One server's flood must leave room for the others.
 const MOST_IN_HAND: usize = 12_000;
 const MOST_IN_HAND_IN_A_SERVER: usize = 1_000;
@@ -53,7 +53,7 @@ impl Incoming {
             presence::is_here(&self.bot, guild);
             self.bot.store.take_in_hand(guild, self.errand.id)
         });
-        let answer = self.settle(work, in_hand.as_ref()).await;
+        let answer = self.reply_to(work, in_hand.as_ref()).await;
         let Some(answer) = answer else { return };
         let (has_mail, shows_held) = (answer.has_mail, answer.shows_held);
         if let Some((guild, at)) = self.errand.guild.zip(answer.next_alarm) {
@@ -70,11 +70,11 @@ impl Incoming {
     /// The deferral is a task of its own, since work that never yields would keep this one from sending it.
     async fn defer_if_slow(&self, work: BoxFuture<'_, Replied>) -> Replied {
         let is_decided = Arc::new(AtomicBool::new(false));
-        let (twin, is_needless) = (self.clone(), is_decided.clone());
+        let (asker, is_needless) = (self.clone(), is_decided.clone());
         let _timer = AbortOnDropHandle::new(tokio::spawn(async move {
-            tokio::time::sleep_until(twin.defer_at).await;
+            tokio::time::sleep_until(asker.defer_at).await;
             if !is_needless.swap(true, Ordering::SeqCst) {
-                twin.defer().await;
+                asker.defer().await;
             }
         }));
         let result = work.await;
@@ -87,7 +87,7 @@ impl Incoming {
 
     async fn defer_in_turn(&self) -> bool {
         let _turn = DEFERRING.acquire().await;
-        Instant::now() < self.defer_at + HOPELESS && self.defer().await
+        Instant::now() < self.defer_at + EXPIRED_AFTER && self.defer().await
     }
 
     async fn admit(&self, work: BoxFuture<'_, Replied>, in_hand: Option<&InHand>) -> Replied {
@@ -104,7 +104,7 @@ impl Incoming {
         }
     }
 
-    async fn settle(&self, work: BoxFuture<'_, Replied>, in_hand: Option<&InHand>) -> Option<Reply> {
+    async fn reply_to(&self, work: BoxFuture<'_, Replied>, in_hand: Option<&InHand>) -> Option<Reply> {
         let panicked = |_| Err(Failure::Fault("a handler panicked".to_owned()));
         let work = AssertUnwindSafe(work).catch_unwind().map(|result| result.unwrap_or_else(panicked));
         let result = self.admit(Box::pin(work), in_hand).await;

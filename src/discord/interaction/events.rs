@@ -68,7 +68,7 @@ fn read<T: DeserializeOwned>(name: &str, data: &RawValue) -> Option<T> {
     serde_json::from_str(data.get()).inspect_err(|_| tracing::warn!("cannot read an event: {name}")).ok()
 }
 
-/// An interaction, as far as it must be kept while it waits its turn.
+/// The parts of an interaction that are kept while it waits.
 enum Asked {
     Command(Box<Interaction>),
     Control(Box<Control>),
@@ -79,7 +79,7 @@ struct Control {
     asker: Incoming,
     id: String,
     given: Option<Vec<String>>,
-    /// That of the message that it came from, if that is a layout.
+    /// The colour of the message that it came from, if that is a layout.
     accent: Option<Accent>,
 }
 
@@ -133,12 +133,12 @@ impl Asked {
 impl Control {
     async fn answer(self: Box<Self>) {
         let Self { asker, id, given, accent } = *self;
-        asker.answer(async { Ok(fitted(press::press(&asker, &id, given).await?, accent)) }).await;
+        asker.answer(async { Ok(keep_layout(press::press(&asker, &id, given).await?, accent)) }).await;
     }
 }
 
 /// A layout can never be made plain again, so what takes its place is one too, unless it has a file to show.
-fn fitted(mut reply: Reply, pressed: Option<Accent>) -> Reply {
+fn keep_layout(mut reply: Reply, pressed: Option<Accent>) -> Reply {
     if reply.replaces && pressed.is_some() {
         reply.replaces = reply.files.is_empty() && reply.private.is_some();
         if let Some(post) = &mut reply.private {

@@ -69,7 +69,7 @@ impl Discord {
 
     fn send_as(&self, seat: &Seat, action: Action, age: Duration, alter: impl FnOnce(&mut Value)) -> Pending {
         let mut world = self.world();
-        world.furnish(seat);
+        world.add_seat(seat);
         let age_ms = u64::try_from(age.as_millis()).unwrap_or(u64::MAX);
         let mut id = world.next_id().saturating_sub(age_ms.saturating_mul(1 << 22)).max(1);
         while world.interactions.contains_key(&id) {

@@ -66,7 +66,7 @@ pub(super) fn edit_message(world: &mut World, call: Call) -> Served {
 pub(super) fn open_dm(world: &mut World, call: &Call) -> Served {
     let user = bare(&call.json["recipient_id"]).parse().ok().and_then(|id| world.users.get(&id));
     let seat = Seat::new(user.ok_or_else(|| Refusal::unknown(10013, "User"))?, Place::Dm);
-    world.furnish(&seat);
+    world.add_seat(&seat);
     Ok(Some(wire::channel(&seat)))
 }
 

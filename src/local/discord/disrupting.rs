@@ -46,7 +46,7 @@ impl Discord {
     pub fn set_channel(&self, place: &Place, state: ChannelState) {
         let seat = Seat::new(GM, place.clone());
         let mut world = self.world();
-        let id = world.furnish(&seat);
+        let id = world.add_seat(&seat);
         world.channels.insert(id, (seat, state));
     }
 

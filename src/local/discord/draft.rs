@@ -129,7 +129,7 @@ impl Draft {
                 file.name = listed.filename.clone().unwrap_or(file.name);
                 file.alt.clone_from(&listed.description);
             }
-            world.take_in(&mut file);
+            world.store_file(&mut file);
             message.files.push(file);
         }
         limit("files", message.files.len(), 0..=10)?;

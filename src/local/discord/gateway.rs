@@ -63,7 +63,7 @@ async fn converse(shared: &Shared, mut socket: WebSocket, stall: Option<Stall>) 
 
 fn hear(world: &mut World, link: &Link, frame: Frame, is_stalled: bool) -> Option<Frame> {
     match frame {
-        Frame::Text(payload) => return obey(world, link, &payload, is_stalled),
+        Frame::Text(payload) => return handle_op(world, link, &payload, is_stalled),
         Frame::Pong(receipt) => {
             world.gateway.session_on(link)?.receipt_given = str::from_utf8(&receipt).ok()?.parse().ok()?;
         }
@@ -76,7 +76,7 @@ fn hear(world: &mut World, link: &Link, frame: Frame, is_stalled: bool) -> Optio
     None
 }
 
-fn obey(world: &mut World, link: &Link, payload: &str, is_stalled: bool) -> Option<Frame> {
+fn handle_op(world: &mut World, link: &Link, payload: &str, is_stalled: bool) -> Option<Frame> {
     let Ok(payload) = serde_json::from_str::<Value>(payload) else { return Some(close(4002)) };
     let data = &payload["d"];
     let token = data["token"].as_str().map(|token| token.trim_start_matches("Bot "));

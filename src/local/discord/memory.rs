@@ -34,10 +34,10 @@ impl Discord {
     pub(in crate::local) fn recall(&self, memory: Memory) {
         let mut world = self.world();
         for user in &memory.users {
-            world.meet(user);
+            world.add_user(user);
         }
         for seat in &memory.channels {
-            world.furnish(seat);
+            world.add_seat(seat);
         }
         world.closed_dms.extend(memory.closed_dms);
         for message in memory.messages.into_iter().rev() {

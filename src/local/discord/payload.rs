@@ -85,7 +85,7 @@ fn resolve(world: &mut World, argument: Argument, resolved: &mut Value) -> (Opti
         Argument::Number(number) => (OptionKind::Number, json!(number)),
         Argument::Boolean(boolean) => (OptionKind::Boolean, json!(boolean)),
         Argument::User(name) => {
-            let id = world.meet(&name).to_string();
+            let id = world.add_user(&name).to_string();
             let member = wire::member(&name);
             resolved["users"][&id] = wire::user(&name);
             resolved["members"][&id] = json!({"roles": [], "permissions": member["permissions"]});
@@ -93,12 +93,12 @@ fn resolve(world: &mut World, argument: Argument, resolved: &mut Value) -> (Opti
         }
         Argument::Channel(place) => {
             let seat = Seat::new(GM, place);
-            let id = world.furnish(&seat).to_string();
+            let id = world.add_seat(&seat).to_string();
             resolved["channels"][&id] = wire::channel(&seat);
             (OptionKind::Channel, json!(id))
         }
         Argument::File(mut file) => {
-            world.take_in(&mut file);
+            world.store_file(&mut file);
             let id = file.id.to_string();
             resolved["attachments"][&id] = echo::attachment(world, &file);
             (OptionKind::File, json!(id))

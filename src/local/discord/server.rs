@@ -50,7 +50,7 @@ impl Discord {
         let socket = TcpSocket::new_v4()?;
         socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
         let shared = Arc::new(Shared::new(socket.local_addr()?));
-        shared.lock().furnish(&Seat::default());
+        shared.lock().add_seat(&Seat::default());
         let listener = socket.listen(BACKLOG)?.tap_io(|stream| {
             // Without it the connection is only slower.
             let _ = stream.set_nodelay(true);

@@ -1,4 +1,4 @@
-//! Channel webhooks, which post under any name and with the picture that they wear.
+//! Channel webhooks, which post under any name with their current avatar.
 
 use axum::http::StatusCode;
 use serde_json::{Value, json};

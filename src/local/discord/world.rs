@@ -115,22 +115,22 @@ impl World {
         self.faults.push(Fault { kind, detail });
     }
 
-    pub fn meet(&mut self, user: &str) -> u64 {
+    pub fn add_user(&mut self, user: &str) -> u64 {
         let id = user_id(user);
         self.users.entry(id).or_insert_with(|| user.to_owned());
         id
     }
 
-    /// Brings a seat's user, server and channel into being, if they are new.
-    pub fn furnish(&mut self, seat: &Seat) -> u64 {
-        self.meet(&seat.user);
+    /// Creates a seat's user, server and channel, if they are new.
+    pub fn add_seat(&mut self, seat: &Seat) -> u64 {
+        self.add_user(&seat.user);
         if let Some(server) = seat.place.server()
             && !self.servers.contains_key(&server_id(server))
         {
             self.set_server(server, Presence::Joined);
         }
         if let Some(parent) = seat.place.parent() {
-            self.furnish(&Seat::new(&seat.user, parent));
+            self.add_seat(&Seat::new(&seat.user, parent));
         }
         let id = seat.channel_id();
         self.channels.entry(id).or_insert_with(|| (seat.clone(), ChannelState::Open));
@@ -204,7 +204,7 @@ impl World {
         session.map(|session| session.dispatch("INTERACTION_CREATE", payload)).is_some()
     }
 
-    pub fn take_in(&mut self, file: &mut File) {
+    pub fn store_file(&mut self, file: &mut File) {
         file.id = self.next_id();
         self.downloads.insert(file.id, file.bytes.clone());
     }

@@ -91,7 +91,7 @@ fn typed<T: DeserializeOwned>(at: &str, value: Value) -> Result<T, Misread> {
     })
 }
 
-/// What nests too deeply for serde is left as its text, which no field's reader takes for a record.
+/// JSON that nests too deeply for serde becomes a string, which is then refused as the wrong type.
 fn value(json: &RawValue) -> Value {
     json.get().parse().unwrap_or_else(|_| json.get().into())
 }

@@ -69,9 +69,6 @@ pub fn listed(id: CreatureId, creature: &Creature, rules: &Rules) -> Value {
     if sheet.is_object() && !rules.settings.sanity.is_on() {
         sheet[DORMANT_SANITY] = sanity.take();
     }
-    if sheet.is_object() {
-        sheet["gold"] = sheet["coins"]["gp"].clone();
-    }
     let [hp, max_hp] = ["hp", "max_hp"].map(|key| Some(take(&mut own, key)).filter(|_| creature.max_hp > 0));
     let mut listed = json!({
         "name": creature.name, "class": class, "level": level, "hp": hp, "max_hp": max_hp, "status": creature.status,

@@ -45,7 +45,7 @@ impl Mistake for TooLarge {}
 pub struct Export {
     fields: Value,
     rules: Rules,
-    /// Each with its id, as JSON: a fifth of their size in memory, and one block to give back.
+    /// Each with its id, as JSON, which takes a fifth of the memory and is freed in one block.
     creatures: Vec<u8>,
     whereabouts: Whereabouts,
     ids: i64,

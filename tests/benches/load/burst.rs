@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
-use hireling::testing::local::{FaultKind, GM, Outcome};
+use hireling::testing::local::{FaultKind, GM, Progress};
 
 use crate::rig::{ROLL, Rig, entry_number, seat};
 
@@ -33,9 +33,9 @@ async fn at_once(commands: usize) {
     }
     let finished = began.elapsed();
 
-    let count = |fits: fn(&Outcome) -> bool| outcomes.iter().filter(|it| fits(it)).count();
+    let count = |fits: fn(&Progress) -> bool| outcomes.iter().filter(|it| fits(it)).count();
     let is_refused =
-        |it: &Outcome| it.response.message().is_some_and(|it| it.content.contains("too much in hand"));
+        |it: &Progress| it.response.message().is_some_and(|it| it.content.contains("too much in hand"));
     let applied = outcomes.iter().enumerate().filter(|(_, it)| it.acknowledged.is_some() && !is_refused(it));
     let mut entries = vec![BTreeSet::new(); SERVERS];
     for (number, outcome) in applied {

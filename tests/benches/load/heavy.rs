@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use hireling::testing::local::{Argument, File, GM, Invocation, Outcome};
+use hireling::testing::local::{Argument, File, GM, Invocation, Progress};
 use serde_json::{Value, json};
 
 use crate::rig::{ROLL, Rig, seat};
@@ -12,7 +12,7 @@ const ITEMS: usize = 200;
 /// The allocator keeps freed memory for four seconds.
 const SETTLING: Duration = Duration::from_secs(8);
 
-fn exported(outcome: &Outcome) -> File {
+fn exported(outcome: &Progress) -> File {
     outcome
         .response
         .message()
@@ -21,7 +21,7 @@ fn exported(outcome: &Outcome) -> File {
         .clone()
 }
 
-async fn import(rig: &Rig, server: usize, file: File) -> Outcome {
+async fn import(rig: &Rig, server: usize, file: File) -> Progress {
     let import = Invocation::new("campaign import").with("file", Argument::File(file));
     let outcome = rig.discord.run(&seat(GM, server), import).await;
     assert!(rig.play(&seat(GM, server), ROLL).await > 0);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
-use hireling::testing::local::{Action, Discord, GM, Message, Outcome, Seat, server_id};
+use hireling::testing::local::{Action, Discord, GM, Message, Progress, Seat, server_id};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
@@ -80,7 +80,7 @@ impl Rig {
         Action::Run(self.discord.parse(line).unwrap())
     }
 
-    pub async fn run(&self, seat: &Seat, line: &str) -> Outcome {
+    pub async fn run(&self, seat: &Seat, line: &str) -> Progress {
         self.discord.act(seat, self.command(line)).await
     }
 
@@ -133,7 +133,7 @@ impl Rig {
     }
 }
 
-pub fn entry_number(outcome: &Outcome) -> u64 {
+pub fn entry_number(outcome: &Progress) -> u64 {
     let text = &outcome.response.message().expect("an answer").content;
     let number = text.strip_prefix('#').and_then(|text| text.split(' ').next()?.parse().ok());
     number.unwrap_or_else(|| panic!("not a logged reply: {text}"))

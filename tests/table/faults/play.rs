@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hireling::testing::local::{
-    Action, Audience, Discord, GM, HOME, Message, Outcome, Pending, Seat, Table, server_id,
+    Action, Audience, Discord, GM, HOME, Message, Pending, Progress, Seat, Table, server_id,
 };
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
@@ -30,7 +30,7 @@ pub fn send(discord: &Discord, server: &str, line: &str) -> Pending {
     discord.send(&gm_of(server), command(discord, line))
 }
 
-pub fn reply(outcome: &Outcome) -> String {
+pub fn reply(outcome: &Progress) -> String {
     outcome.response.message().map(|message| message.content.clone()).unwrap_or_default()
 }
 

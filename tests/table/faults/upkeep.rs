@@ -31,7 +31,7 @@ async fn doctor_passes_a_new_host_and_a_running_one() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn doctor_finds_a_bad_token_clock_or_folder_and_says_how_to_mend_it() {
+async fn doctor_finds_a_bad_token_clock_or_folder_and_says_how_to_fix_it() {
     let host = Host::new().await;
     let doctor = || host.hireling("doctor");
     assert_finds(&run(doctor().env_remove("DISCORD_TOKEN")).await, "token", "Put the bot's token in .env");
@@ -63,7 +63,7 @@ async fn doctor_names_each_bad_or_misplaced_database_and_changes_none() {
     let doctor = run(host.hireling("doctor").env("HIRELING_SHARDS", "0/2")).await;
     for (server, cause) in AILMENTS {
         assert_finds(&doctor, path(server).to_str().unwrap(), cause);
-        assert_finds(&doctor, path(server).to_str().unwrap(), "To mend it");
+        assert_finds(&doctor, path(server).to_str().unwrap(), "To fix it");
     }
     assert_finds(&doctor, path(&misplaced).to_str().unwrap(), "belongs to shard 1");
     assert!(doctor.out.contains("1 of 8 are sound") && read_all() == before, "{doctor:?}");

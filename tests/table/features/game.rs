@@ -1,6 +1,6 @@
 //! A table, with the few ways of using it that these tests share.
 
-use hireling::testing::local::{Argument, Audience, File, Invocation, Table, Turn};
+use hireling::testing::local::{Argument, Audience, Exchange, File, Invocation, Table};
 use serde_json::Value;
 
 pub const PLAIN: &str = "scores:10 10 10 10 10 10";
@@ -31,12 +31,12 @@ impl Game {
         replies
     }
 
-    pub async fn turn(&mut self, line: &str) -> Turn {
+    pub async fn turn(&mut self, line: &str) -> Exchange {
         let turn = self.0.line(line).await.unwrap_or_else(|error| panic!("{line}: {error}"));
         self.checked(turn)
     }
 
-    pub async fn upload(&mut self, command: &str, bytes: impl AsRef<[u8]>) -> Turn {
+    pub async fn upload(&mut self, command: &str, bytes: impl AsRef<[u8]>) -> Exchange {
         let file = Argument::File(File::new("upload", bytes.as_ref()));
         let turn = self.0.run(Invocation::new(command).with("file", file)).await.unwrap();
         self.checked(turn)
@@ -55,7 +55,7 @@ impl Game {
     }
 
     /// The embedded Discord lists whatever the real one would refuse, such as an overlong message.
-    fn checked(&self, turn: Turn) -> Turn {
+    fn checked(&self, turn: Exchange) -> Exchange {
         let faults = self.0.discord().faults();
         assert!(faults.is_empty(), "{faults:?}\n{turn}");
         turn
@@ -71,7 +71,7 @@ pub fn assert_says(text: &str, parts: &[&str]) {
 
 /// The turn is one private message, which has each of the parts.
 #[track_caller]
-pub fn assert_refused(turn: &Turn, parts: &[&str]) {
+pub fn assert_refused(turn: &Exchange, parts: &[&str]) {
     assert!(
         turn.messages.len() == 1 && matches!(turn.messages[0].message.audience, Audience::Only(_)),
         "{turn}"

@@ -1,6 +1,6 @@
 //! An export comes back whole, and anything else creates nothing.
 
-use hireling::testing::local::{Audience, Turn};
+use hireling::testing::local::{Audience, Exchange};
 use serde_json::{Value, json};
 
 use super::game::{Game, assert_refused, assert_says, character};
@@ -24,7 +24,7 @@ async fn exported() -> (Game, Value) {
     (game, export)
 }
 
-async fn import(game: &mut Game, bytes: impl AsRef<[u8]>) -> Turn {
+async fn import(game: &mut Game, bytes: impl AsRef<[u8]>) -> Exchange {
     game.upload("campaign import", bytes).await
 }
 
@@ -97,7 +97,6 @@ async fn an_edited_file_is_checked_like_typed_input() {
         ("Mira", "/hp", json!(5), "max_hp"),
         ("Mira", "/name", json!("GORM"), "twice"),
         ("Mira", "/name", json!("party"), "party"),
-        ("Mira", "/sheet/gold", json!(7), "differ"),
         ("Mira", "/sheet/coins/sp", json!(-1), "not -1"),
         ("Mira", "/sheet/xp", json!(i64::MAX), "Experience"),
         ("Ghoul", "/foe/morale", json!(13), "not 13"),
@@ -106,6 +105,10 @@ async fn an_edited_file_is_checked_like_typed_input() {
         *character(&mut edited, who).pointer_mut(field).unwrap() = value;
         assert_creates_nothing(&mut game, edited.to_string(), &[cause]).await;
     }
+    // Older exports have `gold` beside `coins`.
+    let mut edited = export.clone();
+    character(&mut edited, "Mira")["sheet"]["gold"] = json!(7);
+    assert_creates_nothing(&mut game, edited.to_string(), &["differ"]).await;
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! What a transcript cannot show of posts: their pictures and lengths, the chronicle, and the real clock.
 
-use hireling::testing::local::{Argument, File, Invocation, Message, Turn};
+use hireling::testing::local::{Argument, Exchange, File, Invocation, Message};
 use jiff::Timestamp;
 
 use super::game::{Game, PLAIN, assert_refused, assert_says};
@@ -8,7 +8,7 @@ use super::game::{Game, PLAIN, assert_refused, assert_says};
 const GIF: &[u8] = b"GIF89a face";
 const GIF_ADDRESS: &str = "data:image/gif;base64,R0lGODlhIGZhY2U=";
 
-fn posts(turn: &Turn) -> Vec<&Message> {
+fn posts(turn: &Exchange) -> Vec<&Message> {
     turn.messages.iter().map(|shown| &shown.message).filter(|message| message.speaker.is_some()).collect()
 }
 
@@ -16,7 +16,7 @@ async fn face(game: &mut Game, line: &str) -> Option<String> {
     posts(&game.turn(line).await)[0].speaker.clone().unwrap().portrait
 }
 
-async fn portray(game: &mut Game, who: &str, bytes: &[u8]) -> Turn {
+async fn portray(game: &mut Game, who: &str, bytes: &[u8]) -> Exchange {
     let file = Argument::File(File::new("face", bytes));
     let command = Invocation::new("char portrait").with("file", file).with("who", Argument::Text(who.into()));
     game.0.run(command).await.unwrap()

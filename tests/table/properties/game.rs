@@ -3,7 +3,7 @@
 use crate::properties::pools::SCOUT;
 use std::time::{Duration, Instant};
 
-use hireling::testing::local::{Action, Audience, Choice, GM, Message, Seat, Table, Turn};
+use hireling::testing::local::{Action, Audience, Choice, Exchange, GM, Message, Seat, Table};
 
 use super::export::Export;
 use super::pools::USERS;
@@ -22,7 +22,7 @@ pub struct Game {
 
 #[derive(Default)]
 pub struct Reply {
-    pub turn: Turn,
+    pub turn: Exchange,
     pub suggestions: Vec<Choice>,
 }
 

@@ -46,7 +46,7 @@ impl Rig {
             Asked::Control(control) => (control.asker, control.given, control.accent),
         };
         assert!(!is_slow || asker.defer().await);
-        asker.send(fitted(reply, accent)).await;
+        asker.send(keep_layout(reply, accent)).await;
         assert_eq!(self.discord.faults(), []);
         (pending.so_far(), given)
     }
@@ -187,12 +187,6 @@ async fn a_form_opens_from_a_command_or_a_panel_and_its_values_come_back_in_orde
             assert_eq!(matches!(progress.response, Response::Update(_)), is_from_panel);
         }
     }
-}
-
-#[test]
-fn a_form_that_an_older_release_opened_is_still_read() {
-    let sent = json!([{"type": 1, "components": [{"type": 4, "custom_id": "answer", "value": "North"}]}]);
-    assert_eq!(components::typed_into(&sent), ["North"]);
 }
 
 #[tokio::test]
