@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 
+use super::http::application::ENDPOINT_IS_SET;
 use crate::store::FolderError;
 
 #[derive(Debug, thiserror::Error)]
@@ -10,6 +11,8 @@ pub enum StartError {
         "Discord refused the token. Copy a new one from the Bot page of the developer portal into DISCORD_TOKEN."
     )]
     TokenRefused,
+    #[error("{ENDPOINT_IS_SET}")]
+    EndpointIsSet,
     #[error("Cannot {0}: {1}.")]
     Discord(&'static str, String),
     #[error(

@@ -1,6 +1,7 @@
 //! Discord's wire, in and out.
 
 mod bot;
+mod checkup;
 mod commands;
 mod delivery;
 mod error;
@@ -8,8 +9,10 @@ mod gateway;
 mod http;
 mod interaction;
 mod lock;
+mod permissions;
 mod start;
 
+pub use self::checkup::{Checkup, Finding};
 pub use self::error::StartError;
 pub use self::gateway::shards::{BadShards, Shards};
-pub use self::start::{Running, Setup, identify, start};
+pub use self::start::{Running, Setup, start};

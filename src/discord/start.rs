@@ -6,8 +6,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use reqwest::Method;
-use serenity::all::Permissions;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
@@ -23,21 +21,18 @@ use super::gateway::health;
 use super::gateway::info::GatewayInfo;
 use super::gateway::removals::Presence;
 use super::gateway::shards::Shards;
-use super::http::client::{Call, Http, SendError};
+use super::http::application::{Application, ENDPOINT_IS_SET};
+use super::http::client::{Http, SendError};
+use super::http::registration;
 use super::http::retry::back_off;
-use super::http::{message, registration};
 use super::interaction::events;
 use super::interaction::incoming::DEFER_AFTER;
+use super::permissions;
 use crate::dice::DiceSource;
 use crate::session::run::Games;
 use crate::store::{Folder, FolderError, Store};
 use crate::wall_clock::WallClock;
 
-const PERMISSIONS: Permissions = Permissions::VIEW_CHANNEL
-    .union(Permissions::SEND_MESSAGES)
-    .union(Permissions::SEND_MESSAGES_IN_THREADS)
-    .union(Permissions::ATTACH_FILES)
-    .union(Permissions::MANAGE_WEBHOOKS);
 /// How long a stop waits for the commands in hand. What is unsent then stays in the outbox.
 const GRACE: Duration = Duration::from_secs(20);
 /// Tries at each question that a start needs answered. After that, whoever started it should hear why not.
@@ -56,13 +51,6 @@ pub struct Setup {
     pub leeway: Duration,
 }
 
-/// What Discord says of a token.
-pub struct Identity {
-    pub application: i64,
-    /// How far this machine's clock is behind Discord's.
-    pub milliseconds_behind: Option<i64>,
-}
-
 pub struct Running {
     bot: Arc<Bot>,
     gateway: Arc<Gateway>,
@@ -71,30 +59,18 @@ pub struct Running {
     background: Vec<AbortOnDropHandle<()>>,
 }
 
-fn failed_to(what: &'static str) -> impl Fn(SendError) -> StartError {
+pub(super) fn failed_to(what: &'static str) -> impl Fn(SendError) -> StartError {
     move |error| match error {
         SendError::Refused { status: 401, .. } => StartError::TokenRefused,
         other => StartError::Discord(what, other.to_string()),
     }
 }
 
-fn http_for(token: &str, api_url: Option<&str>) -> Result<Http, StartError> {
+pub(super) fn http_for(token: &str, api_url: Option<&str>) -> Result<Http, StartError> {
     if !token.trim().chars().all(|c| c.is_ascii_graphic() || c == ' ') {
         return Err(StartError::TokenRefused);
     }
     Http::new(token, api_url).map_err(|error| StartError::Discord("set up HTTP", error.to_string()))
-}
-
-async fn application_of(http: &Http) -> Result<i64, SendError> {
-    let application = http.call(&Call::new(Method::GET, "/oauth2/applications/@me", None)).await?;
-    let id = message::id_of(&application).filter(|id| *id > 0);
-    id.ok_or_else(|| SendError::Unavailable("the answer is not Discord's".to_owned()))
-}
-
-pub async fn identify(token: &str, api_url: Option<&str>) -> Result<Identity, StartError> {
-    let http = http_for(token, api_url)?;
-    let application = application_of(&http).await.map_err(failed_to("check the token"))?;
-    Ok(Identity { application, milliseconds_behind: http.milliseconds_behind() })
 }
 
 async fn with_retries<T, F>(what: &'static str, ask: impl Fn() -> F) -> Result<T, StartError>
@@ -126,7 +102,12 @@ pub async fn start(setup: Setup) -> Result<Running, StartError> {
         None => None,
     };
     let http = http_for(&setup.token, setup.api_url.as_deref())?;
-    let application = with_retries("check the token", || application_of(&http)).await?;
+    let Application { id: application, problems, .. } =
+        with_retries("check the token", || Application::ask(&http)).await?;
+    if problems.contains(&ENDPOINT_IS_SET) {
+        return Err(StartError::EndpointIsSet);
+    }
+    problems.iter().for_each(|problem| tracing::warn!("{problem}"));
     let info = with_retries("find the gateway", || GatewayInfo::ask(&http)).await?;
     let shards = setup.shards.unwrap_or(Shards::all(info.shards.unwrap_or(1)));
     info.require_sessions(shards.count())?;
@@ -213,7 +194,7 @@ impl Running {
     }
 
     pub fn invite_link(&self) -> String {
-        let (id, permissions) = (self.bot.games.application, PERMISSIONS.bits());
+        let (id, permissions) = (self.bot.games.application, permissions::all_needed().bits());
         format!(
             "https://discord.com/oauth2/authorize?client_id={id}&scope=bot+applications.commands&permissions={permissions}"
         )

@@ -42,8 +42,8 @@ enum Command {
         /// A file of lines to play at an empty table
         script: Option<PathBuf>,
     },
-    /// Check the token, the data folder, each database and the clock
-    Doctor,
+    /// Check the token, the application's settings, the clock, the data, and if asked a channel
+    Doctor(doctor::Options),
     /// Copy every database into a folder, even while the bot runs
     Backup { dir: PathBuf },
 }
@@ -82,7 +82,7 @@ async fn dispatch(command: Option<Command>, config: Config) -> Finished {
     match command {
         Command::Serve => serve::serve(config).await,
         Command::Play { script } => Ok(crate::local::play(script, config.data_dir).await?),
-        Command::Doctor => doctor::doctor(config).await,
+        Command::Doctor(options) => doctor::doctor(config, options).await,
         Command::Backup { dir } => backup::backup(config, dir).await,
     }
 }

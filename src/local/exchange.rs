@@ -70,7 +70,7 @@ impl Shown {
             marks.push(printable(&format!("as {}{portrait}", speaker.name)));
         }
         if message.edits > 0 {
-            marks.push("edited".to_owned());
+            marks.push(if message.is_deleted { "deleted" } else { "edited" }.to_owned());
         }
         if message.thinking {
             marks.push("thinking".to_owned());

@@ -60,6 +60,9 @@ pub struct Message {
     pub pings: Vec<String>,
     /// How many versions came before. Filling in a placeholder does not count.
     pub edits: u32,
+    /// This version only records that the bot deleted the message.
+    #[serde(skip)]
+    pub is_deleted: bool,
     /// The placeholder of a deferred reply, not yet filled in.
     pub thinking: bool,
     /// The command with its options, when this is a public direct reply: any reader can see them.

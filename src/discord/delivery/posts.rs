@@ -59,7 +59,7 @@ async fn mend(
 ) -> Result<(), SendError> {
     if let Some(target) = target {
         match bot.http.edit_post(target, message, in_character).await {
-            Ok(false) | Err(SendError::Refused { .. }) => {}
+            Ok(None) | Err(SendError::Refused { .. }) => {}
             settled => return settled.map(drop),
         }
     }

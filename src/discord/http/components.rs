@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use rand::distr::{Alphanumeric, SampleString};
 use serde_json::{Value, json};
 
 use crate::markdown::clip;
@@ -23,6 +24,8 @@ const MOST_ITEMS: usize = 25;
 const LONGEST_VALUE: usize = 100;
 const MOST_FIELDS: usize = 5;
 const LONGEST_FIELD: usize = 4_000;
+/// Random characters at the start of a form's id.
+const FORM_PREFIX: usize = 6;
 
 const COLOURS: [(Accent, u32); 4] = [
     (Accent::Calm, 0x1e88d2),
@@ -95,9 +98,16 @@ fn option(item: &MenuItem) -> Value {
     option
 }
 
+/// A phone shows the first contents that it saw for an id, so each opening gets an id of its own.
 pub fn form(form: &Form, id: &str) -> Value {
+    let id = Alphanumeric.sample_string(&mut rand::rng(), FORM_PREFIX) + id;
     let fields: Value = form.fields.iter().take(MOST_FIELDS).enumerate().map(field).collect();
     json!({"custom_id": id, "title": clip(form.title, 45), "components": fields})
+}
+
+/// The id that was given to [`form`], from the one that a submission has.
+pub fn form_id(submitted: &str) -> String {
+    submitted.chars().skip(FORM_PREFIX).collect()
 }
 
 fn field((position, field): (usize, &Field)) -> Value {

@@ -1,5 +1,7 @@
 //! Messages as Discord takes them. Every one is built here, within its limits and pinging only whom it lists.
 
+use std::collections::BTreeSet;
+
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -27,7 +29,10 @@ pub fn body(post: &Post, file: Option<&File>, private: bool) -> Value {
             json!({"content": clip(&post.text, LONGEST), "components": components::rows(post), "flags": flags})
         }
     };
-    body["allowed_mentions"] = json!({"parse": [], "users": post.pings.iter().take(100).collect::<Vec<_>>()});
+    // Discord refuses a list that repeats an id.
+    let mut listed = BTreeSet::new();
+    let users: Vec<_> = post.pings.iter().filter(|user| listed.insert(*user)).take(100).collect();
+    body["allowed_mentions"] = json!({"parse": [], "users": users});
     if let Some(file) = file {
         let alt_text = file.alt_text.as_deref().map(|text| clip(text, 1_024));
         body["attachments"] = json!([{"id": "0", "filename": file.name, "description": alt_text}]);
@@ -38,6 +43,10 @@ pub fn body(post: &Post, file: Option<&File>, private: bool) -> Value {
 /// Like [`body`], to take the place of a message whose privacy is settled.
 pub fn replacement(post: &Post, file: Option<&File>) -> Value {
     let mut body = body(post, file, false);
+    // An edit that lists no attachments keeps the old ones.
+    if file.is_none() {
+        body["attachments"] = json!([]);
+    }
     // A plain message becomes a layout only if the same edit empties it.
     if accent(post, file).is_some() {
         (body["content"], body["embeds"]) = (Value::Null, json!([]));
@@ -65,8 +74,24 @@ impl Http {
     }
 
     pub async fn edit(&self, channel: ChannelId, message: MessageId, post: &Post) -> Result<(), SendError> {
+        self.edit_with_file(channel, message, post, None).await.map(drop)
+    }
+
+    /// Returns the message as Discord now has it.
+    pub async fn edit_with_file(
+        &self,
+        channel: ChannelId,
+        message: MessageId,
+        post: &Post,
+        file: Option<&File>,
+    ) -> Result<Value, SendError> {
         let path = format!("/channels/{channel}/messages/{message}");
-        self.call(&Call::new(Method::PATCH, path, replacement(post, None))).await.map(drop)
+        self.call(&Call { file, ..Call::new(Method::PATCH, path, replacement(post, file)) }).await
+    }
+
+    pub async fn delete(&self, channel: ChannelId, message: MessageId) -> Result<(), SendError> {
+        let path = format!("/channels/{channel}/messages/{message}");
+        self.call(&Call::new(Method::DELETE, path, None)).await.map(drop)
     }
 
     pub async fn open_dm(&self, user: UserId) -> Result<ChannelId, SendError> {

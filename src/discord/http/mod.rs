@@ -1,5 +1,6 @@
 //! Discord's HTTP API.
 
+pub mod application;
 mod call;
 pub mod client;
 mod clock;

@@ -7,12 +7,14 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::client::{Call, Http, SendError, Webhook};
-use super::message::{body, id_of};
+use super::message::{body, id_of, replacement};
 use crate::discord::lock::locked;
 use crate::ids::{ChannelId, MessageId};
 use crate::post::Post;
 
 const NAME: &str = "Hireling";
+/// `doctor` makes a webhook of its own, since a running bot remembers which avatar it gave the usual one.
+const TEMPORARY_NAME: &str = "Hireling doctor";
 /// Someone has deleted the webhook, or its token is no longer good.
 const GONE: [i64; 2] = [10015, 50027];
 const HOOKS_KEPT: usize = 10_000;
@@ -73,9 +75,24 @@ impl Http {
             .as_array()
             .into_iter()
             .flatten()
-            .filter(|it| it["application_id"] == own)
+            .filter(|it| it["application_id"] == own && it["name"] != TEMPORARY_NAME)
             .find_map(Webhook::read);
         Ok(found.inspect(|hook| self.remember(target, hook)))
+    }
+
+    async fn create_hook(&self, target: WebhookTarget, name: &str) -> Result<Webhook, SendError> {
+        let made = self.call(&Call::new(Method::POST, target.webhooks(), json!({"name": name}))).await?;
+        Webhook::read(&made).ok_or_else(|| SendError::Unavailable("a webhook came with no token".to_owned()))
+    }
+
+    /// Later posts to the target go through it, until [`Self::delete_temporary_hook`].
+    pub async fn create_temporary_hook(&self, target: WebhookTarget) -> Result<(), SendError> {
+        self.create_hook(target, TEMPORARY_NAME).await.map(|hook| self.remember(target, &hook))
+    }
+
+    pub async fn delete_temporary_hook(&self, target: WebhookTarget) -> Result<(), SendError> {
+        let Some(hook) = locked(&self.hooks).remove(&target.home) else { return Ok(()) };
+        self.use_hook(target, Method::DELETE, hook.path, None).await.map(drop)
     }
 
     /// Forgets a deleted webhook, since Discord bans a bot that keeps calling one.
@@ -84,7 +101,7 @@ impl Http {
         target: WebhookTarget,
         method: Method,
         path: String,
-        body: Value,
+        body: impl Into<Option<Value>>,
     ) -> Result<Value, SendError> {
         let answer = self.call(&Call { is_by_webhook: true, ..Call::new(method, path, body) }).await;
         if answer.as_ref().is_err_and(|error| error.has_code(&GONE)) {
@@ -116,12 +133,7 @@ impl Http {
     ) -> Result<Option<MessageId>, SendError> {
         let mut hook = match self.find_hook(target).await? {
             Some(hook) => hook,
-            None => {
-                let made =
-                    self.call(&Call::new(Method::POST, target.webhooks(), json!({"name": NAME}))).await?;
-                Webhook::read(&made)
-                    .ok_or_else(|| SendError::Unavailable("a webhook came with no token".to_owned()))?
-            }
+            None => self.create_hook(target, NAME).await?,
         };
         let face = Some(digest(picture));
         if hook.avatar != face {
@@ -141,19 +153,32 @@ impl Http {
         Ok(id_of(&self.use_hook(target, Method::POST, path, body).await?).map(MessageId))
     }
 
-    /// False if the channel has no webhook of ours.
+    /// Returns the post as Discord now has it, or `None` if the channel has no webhook of ours.
     pub async fn edit_post(
         &self,
         target: WebhookTarget,
         message: MessageId,
         post: &Post,
-    ) -> Result<bool, SendError> {
-        let Some(hook) = self.find_hook(target).await? else { return Ok(false) };
-        let path = format!(
-            "{}/messages/{message}{}",
-            hook.path,
-            target.thread().map(|it| format!("?{it}")).unwrap_or_default()
-        );
-        self.use_hook(target, Method::PATCH, path, body(post, None, false)).await.map(|_| true)
+    ) -> Result<Option<Value>, SendError> {
+        self.change_post(target, message, Method::PATCH, Some(replacement(post, None))).await
+    }
+
+    /// False if the channel has no webhook of ours.
+    pub async fn delete_post(&self, target: WebhookTarget, message: MessageId) -> Result<bool, SendError> {
+        Ok(self.change_post(target, message, Method::DELETE, None).await?.is_some())
+    }
+
+    async fn change_post(
+        &self,
+        target: WebhookTarget,
+        message: MessageId,
+        method: Method,
+        body: Option<Value>,
+    ) -> Result<Option<Value>, SendError> {
+        let Some(hook) = self.find_hook(target).await? else { return Ok(None) };
+        let thread = target.thread().map(|it| format!("?{it}")).unwrap_or_default();
+        self.use_hook(target, method, format!("{}/messages/{message}{thread}", hook.path), body)
+            .await
+            .map(Some)
     }
 }

@@ -113,7 +113,7 @@ impl Asked {
                 let form: ModalInteraction = serde_json::from_value(pared).ok()?;
                 (
                     Incoming::of_form(bot, &form),
-                    form.data.custom_id,
+                    components::form_id(&form.data.custom_id),
                     Some(components::typed_into(&data["components"])),
                 )
             }

@@ -60,7 +60,7 @@ pub(super) async fn read_call(path: Vec<String>, request: Request) -> Result<Cal
                 call.uploads.push((index.to_owned(), File::new(&name, &bytes[..])));
             }
         }
-    } else if request.method() != Method::GET {
+    } else if ![Method::GET, Method::DELETE].contains(request.method()) {
         call.json = Json::from_request(request, &()).await.map_err(Refusal::invalid)?.0;
     }
     Ok(call)

@@ -39,6 +39,11 @@ impl Discord {
         self.world().forbids_webhooks = !allowed;
     }
 
+    /// Changes a setting of the application, by its name in Discord's API.
+    pub fn set_application(&self, field: &str, value: serde_json::Value) {
+        self.world().troubles.application.insert(field.to_owned(), value);
+    }
+
     pub fn delete_webhooks(&self) {
         self.world().webhooks.iter_mut().for_each(|hook| hook.is_deleted = true);
     }

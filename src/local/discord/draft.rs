@@ -1,5 +1,7 @@
 //! The body of a request that writes a message: Discord's limits on it, and its effect.
 
+use std::collections::HashSet;
+
 use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::Value;
@@ -59,6 +61,11 @@ impl Draft {
         }
         if let Some(mentions) = &draft.allowed_mentions {
             limit("users allowed a mention", mentions.users.len(), 0..=100)?;
+            let mut seen = HashSet::new();
+            require(
+                mentions.users.iter().all(|id| seen.insert(bare(id))),
+                "allowed_mentions repeats a user",
+            )?;
         }
         Ok(draft)
     }
@@ -78,6 +85,12 @@ impl Draft {
         let restricted = mentions.is_some_and(|m| m.parse.is_empty() && m.roles.is_empty());
         let unrestricted = !restricted && (self.content.is_some() || self.makes_a_layout(&message));
         let allowed: Vec<_> = mentions.iter().flat_map(|m| &m.users).map(bare).collect();
+        if !message.files.is_empty() && self.attachments.is_none() {
+            world.fault(
+                FaultKind::StaleContent,
+                "an edit lists no attachments, so the old files stay".to_owned(),
+            );
+        }
         self.fill(world, &mut message)?;
         if unrestricted {
             let start = crate::markdown::clip(&message.content, 40);
@@ -165,6 +178,7 @@ pub(super) fn blank(world: &mut World, seat: &Seat, ephemeral: bool) -> Message 
         allowed_mentions: Vec::new(),
         pings: Vec::new(),
         edits: 0,
+        is_deleted: false,
         thinking: false,
         exposes: None,
     }

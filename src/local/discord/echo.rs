@@ -29,9 +29,14 @@ pub(super) fn message(world: &World, message: &Message) -> Value {
         }
         None => (&*message.content, rows.collect()),
     };
+    let mut author = bot();
+    if let Some(speaker) = &message.speaker {
+        let avatar = speaker.portrait.as_ref().map(|it| format!("{:032x}", crate::hash::stable(it.bytes())));
+        author = json!({"id": speaker.webhook.to_string(), "username": speaker.name, "avatar": avatar, "bot": true});
+    }
     json!({
         "id": message.id.to_string(), "channel_id": message.channel_id.to_string(), "type": 0,
-        "author": bot(), "content": content, "components": components, "flags": flags,
+        "author": author, "content": content, "components": components, "flags": flags,
         "attachments": message.files.iter().map(|file| attachment(world, file)).collect::<Value>(),
         "timestamp": serenity::all::MessageId::new(message.id).created_at(),
         "tts": false, "pinned": false, "mention_everyone": false,

@@ -26,6 +26,8 @@ pub enum FaultKind {
     PrivacyIgnored,
     /// A message that does not list whom it may ping.
     UnrestrictedMentions,
+    /// An edit that leaves old files in place, or a form whose id a phone may remember with other contents.
+    StaleContent,
     /// A request repeated before its `Retry-After` had passed.
     RetriedEarly,
     /// A request that is malformed, over a limit, out of turn or for an unknown route.

@@ -14,14 +14,12 @@ use crate::local::tree::{Argument, Invocation, OptionKind};
 pub(super) fn build(world: &mut World, id: u64, asked: &Interaction, action: Action) -> Value {
     let seat = &asked.seat;
     let forbidden = world.channel_state(seat) == ChannelState::Forbidden;
-    let webhooks =
-        if world.forbids_webhooks { 0 } else { serenity::all::Permissions::MANAGE_WEBHOOKS.bits() };
     let mut payload = json!({
         "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": asked.kind as u8,
         "token": asked.token, "version": 1, "locale": "en-US", "entitlements": [],
         "attachment_size_limit": File::MOST_BYTES, "authorizing_integration_owners": {},
         "channel_id": seat.channel_id().to_string(), "channel": wire::channel(seat),
-        "app_permissions": if forbidden { 0 } else { wire::posting_permissions() | webhooks }.to_string(),
+        "app_permissions": if forbidden { 0 } else { world.bot_permissions() }.to_string(),
         "context": u8::from(seat.place.server().is_none()),
     });
     match seat.place.server() {

@@ -70,7 +70,16 @@ fn respond(world: &mut World, asked: &Interaction, kind: u64, call: Call) -> Res
             check_choices("the suggestions", &choices)?;
             Ok(Response::Suggestions(choices))
         }
-        (9, Kind::Command | Kind::Press, _) => forms::read_form(asked, data).map(Response::Form),
+        (9, Kind::Command | Kind::Press, _) => {
+            let form = forms::read_form(asked, data)?;
+            if !world.forms.insert(form.custom_id.clone()) {
+                world.fault(
+                    FaultKind::StaleContent,
+                    format!("the form {} has been opened with this id before", form.title),
+                );
+            }
+            Ok(Response::Form(form))
+        }
         _ => Err(Refusal::invalid(format!("callback type {kind} cannot answer {}", asked.label))),
     }
 }

@@ -30,15 +30,20 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
         ("/applications/{app}/commands", M::PUT, Route::Commands),
         ("/applications/{app}/commands", M::GET, Route::ReadCommands),
         ("/guilds/{id}", M::GET, Route::Server),
+        ("/guilds/{id}/members/{user}", M::GET, Route::Member),
+        ("/channels/{channel}", M::GET, Route::Channel),
         ("/interactions/{id}/{token}/callback", M::POST, Route::Callback),
         ("/webhooks/{app}/{token}/messages/@original", M::PATCH, Route::EditOriginal),
         ("/webhooks/{app}/{token}", M::POST, Route::FollowUp),
         ("/channels/{channel}/messages", M::POST, Route::CreateMessage),
         ("/channels/{channel}/messages/{id}", M::PATCH, Route::EditMessage),
+        ("/channels/{channel}/messages/{id}", M::DELETE, Route::DeleteMessage),
         ("/channels/{channel}/webhooks", M::GET, Route::ListWebhooks),
         ("/channels/{channel}/webhooks", M::POST, Route::CreateWebhook),
         ("/webhooks/{app}/{token}", M::PATCH, Route::ModifyWebhook),
         ("/webhooks/{app}/{token}/messages/{id}", M::PATCH, Route::WebhookEdit),
+        ("/webhooks/{app}/{token}/messages/{id}", M::DELETE, Route::WebhookDelete),
+        ("/webhooks/{app}/{token}", M::DELETE, Route::DeleteWebhook),
         ("/users/@me/channels", M::POST, Route::OpenDm),
     ];
     api.into_iter()
@@ -134,7 +139,9 @@ fn is_authorised(shared: &Shared, route: Route, request: &Request) -> bool {
         Route::FollowUp,
         Route::Attachment,
         Route::ModifyWebhook,
+        Route::DeleteWebhook,
         Route::WebhookEdit,
+        Route::WebhookDelete,
     ];
     let given = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
     open.contains(&route) || given.and_then(|value| value.strip_prefix("Bot ")) == Some(&shared.lock().token)
@@ -187,9 +194,19 @@ fn handle(world: &mut World, route: Route, call: Call) -> Response {
                 "remaining": DAILY_SESSIONS.saturating_sub(world.troubles.sessions_spent),
             },
         }))),
-        Route::Application => Ok(Some(wire::application())),
+        Route::Application => {
+            let mut application = wire::application();
+            world.troubles.application.iter().for_each(|(field, value)| application[field] = value.clone());
+            Ok(Some(application))
+        }
+        Route::Member => Ok(Some(json!({"user": wire::bot(), "roles": []}))),
+        Route::Channel => channels::describe(world, &call),
         Route::Server => match world.servers.get(&call.id(0)) {
-            Some((name, Presence::Joined)) => Ok(Some(wire::guild(call.id(0), name))),
+            Some((name, Presence::Joined)) => {
+                let (mut guild, permissions) = (wire::guild(call.id(0), name), world.bot_permissions());
+                guild["roles"] = json!([{"id": guild["id"], "permissions": permissions.to_string()}]);
+                Ok(Some(guild))
+            }
             Some((_, Presence::Outage)) => return StatusCode::SERVICE_UNAVAILABLE.into_response(),
             _ => Err(Refusal::unknown(10004, "Guild")),
         },
@@ -200,12 +217,15 @@ fn handle(world: &mut World, route: Route, call: Call) -> Response {
         Route::FollowUp => replies::follow_up(world, call),
         Route::CreateMessage => channels::create_message(world, call),
         Route::EditMessage => channels::edit_message(world, call),
+        Route::DeleteMessage => channels::delete_message(world, &call),
         Route::OpenDm => channels::open_dm(world, &call),
         Route::ListWebhooks => webhooks::list(world, &call),
         Route::CreateWebhook => webhooks::create(world, &call),
         Route::ModifyWebhook => webhooks::modify(world, &call),
         Route::WebhookPost => webhooks::execute(world, call),
         Route::WebhookEdit => webhooks::edit(world, call),
+        Route::WebhookDelete => webhooks::delete_post(world, &call),
+        Route::DeleteWebhook => webhooks::delete(world, &call),
         Route::Attachment => match world.downloads.get(&call.id(0)) {
             Some(bytes) if call.path[1] == world.download_key => return bytes.to_vec().into_response(),
             _ => Err(Refusal::unknown(0, "Attachment")),

@@ -172,6 +172,11 @@ impl Discord {
         world.history.iter().rev().flat_map(|message| &message.files).find(|file| file.name == name).cloned()
     }
 
+    /// How many webhooks there are, in all channels.
+    pub fn webhooks(&self) -> usize {
+        self.world().webhooks.iter().filter(|hook| !hook.is_deleted).count()
+    }
+
     /// Everyone who has acted or been named in an option.
     pub fn users(&self) -> Vec<String> {
         self.world().users.values().cloned().collect()

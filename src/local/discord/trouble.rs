@@ -13,17 +13,22 @@ pub enum Route {
     Commands,
     ReadCommands,
     Server,
+    Member,
+    Channel,
     Callback,
     EditOriginal,
     FollowUp,
     CreateMessage,
     EditMessage,
+    DeleteMessage,
     OpenDm,
     ListWebhooks,
     CreateWebhook,
     ModifyWebhook,
+    DeleteWebhook,
     WebhookPost,
     WebhookEdit,
+    WebhookDelete,
     Attachment,
 }
 
@@ -57,6 +62,8 @@ pub enum ChannelState {
     Locked,
     /// The bot can still answer commands, but posts and edits fail with 50013.
     Forbidden,
+    /// A private thread that the bot has not been added to. It can answer commands, but posts fail with 50001.
+    NotJoined,
     /// Posts and edits fail with 10003.
     Deleted,
 }
@@ -108,6 +115,8 @@ pub(super) struct Troubles {
     pub stalls: VecDeque<Stall>,
     pub heartbeat: Option<Duration>,
     pub ignores_heartbeats: bool,
+    /// Fields of the application that differ from the usual.
+    pub application: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Troubles {

@@ -11,7 +11,7 @@ use super::fault::{FaultKind, Refusal, limit, limit_text, require};
 use super::trouble::ChannelState;
 use super::wire::APPLICATION;
 use super::world::{Webhook, World, random_key};
-use crate::local::message::Speaker;
+use crate::local::message::{Message, Speaker};
 use crate::local::place::{Place, Seat};
 
 const IN_A_CHANNEL: usize = 15;
@@ -76,7 +76,7 @@ pub(super) fn modify(world: &mut World, call: &Call) -> Served {
 }
 
 /// The webhook's channel, or the thread under it that the call names.
-fn outlet(world: &mut World, call: &Call) -> Result<(Seat, ChannelState), Refusal> {
+fn destination(world: &mut World, call: &Call) -> Result<(Seat, ChannelState), Refusal> {
     let home = find(world, call)?.channel;
     let (seat, state) = reach(world, call.thread.unwrap_or(home))?;
     let is_under = call.thread.is_none() || seat.place.parent().is_some_and(|parent| parent.id() == home);
@@ -85,7 +85,7 @@ fn outlet(world: &mut World, call: &Call) -> Result<(Seat, ChannelState), Refusa
 }
 
 pub(super) fn execute(world: &mut World, call: Call) -> Served {
-    let (seat, state) = outlet(world, &call)?;
+    let (seat, state) = destination(world, &call)?;
     require_unlocked(state)?;
     let hook = find(world, &call)?;
     let name = call.json.get("username").map_or(Ok(hook.name.clone()), name_in)?;
@@ -97,13 +97,30 @@ pub(super) fn execute(world: &mut World, call: Call) -> Served {
     Ok(call.waits.then(|| echo::message(world, &message)))
 }
 
-pub(super) fn edit(world: &mut World, call: Call) -> Served {
-    let (seat, state) = outlet(world, &call)?;
+/// The message that a call names, if its webhook may change it.
+fn own_post(world: &mut World, call: &Call) -> Result<Message, Refusal> {
+    let (seat, state) = destination(world, call)?;
     let message = world.message(call.id(2)).filter(|message| {
         message.place == seat.place && message.speaker.as_ref().is_some_and(|it| it.webhook == call.id(0))
     });
     let message = message.cloned().ok_or_else(|| Refusal::unknown(10008, "Message"))?;
-    require_open(state)?;
+    require_open(state).map(|()| message)
+}
+
+pub(super) fn edit(world: &mut World, call: Call) -> Served {
+    let message = own_post(world, &call)?;
     let message = Draft::read(&call.json, call.uploads)?.write(world, message)?;
     Ok(Some(echo::message(world, &message)))
+}
+
+pub(super) fn delete_post(world: &mut World, call: &Call) -> Served {
+    let message = own_post(world, call)?;
+    world.delete(message);
+    Ok(None)
+}
+
+pub(super) fn delete(world: &mut World, call: &Call) -> Served {
+    let hook = find(world, call)?;
+    (hook.is_deleted, hook.is_known_gone) = (true, true);
+    Ok(None)
 }

@@ -85,6 +85,8 @@ pub(super) struct World {
     pub history: Vec<Message>,
     /// Where in `history` each message that still exists has its newest version.
     pub latest: HashMap<u64, usize>,
+    /// The id of each form that has been opened.
+    pub forms: HashSet<String>,
     pub nonces: HashMap<(u64, String), (usize, Instant)>,
     pub downloads: HashMap<u64, Arc<[u8]>>,
     pub interactions: HashMap<u64, Interaction>,
@@ -188,6 +190,18 @@ impl World {
     pub fn record(&mut self, message: Message) {
         self.latest.insert(message.id, self.history.len());
         self.history.push(message);
+    }
+
+    /// Its last version stays in the history, marked as deleted.
+    pub fn delete(&mut self, message: Message) {
+        self.latest.remove(&message.id);
+        let (edits, buttons, menus, pings) = (message.edits + 1, Vec::new(), Vec::new(), Vec::new());
+        self.history.push(Message { is_deleted: true, edits, buttons, menus, pings, ..message });
+    }
+
+    pub fn bot_permissions(&self) -> u64 {
+        let webhooks = serenity::all::Permissions::MANAGE_WEBHOOKS.bits();
+        wire::posting_permissions() | if self.forbids_webhooks { 0 } else { webhooks }
     }
 
     /// After a redelivery or a troubled callback, the bot cannot know that it has been heard.

@@ -5,6 +5,7 @@
 
 mod crashes;
 mod databases;
+mod first_contact;
 mod gateway;
 mod hosting;
 mod interactions;

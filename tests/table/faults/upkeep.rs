@@ -25,7 +25,10 @@ async fn doctor_passes_a_new_host_and_a_running_one() {
     begin(&host.discord, HOME, 20).await;
     let running = run(&mut host.hireling("doctor")).await;
     let checks: Vec<_> = running.out.lines().map(|line| line.split(':').next().unwrap()).collect();
-    assert_eq!(checks, ["token", "clock", "data folder", "databases"].map(|it| format!("ok       {it}")));
+    assert_eq!(
+        checks,
+        ["token", "settings", "clock", "data folder", "databases"].map(|it| format!("ok       {it}"))
+    );
     assert!(running.status.success() && running.out.contains("1 of 1"), "{running:?}");
     bot.stop().await;
 }

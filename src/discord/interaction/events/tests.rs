@@ -190,6 +190,36 @@ async fn a_form_opens_from_a_command_or_a_panel_and_its_values_come_back_in_orde
 }
 
 #[tokio::test]
+async fn an_update_clears_the_old_file_and_a_user_is_allowed_a_mention_once() {
+    let (rig, gm) = (Rig::new().await, crate::ids::UserId(local::user_id(local::GM) as i64));
+    for is_slow in [false, true] {
+        let file = File { name: "map.txt".to_owned(), bytes: vec![1], alt_text: None };
+        let reply =
+            Reply { files: vec![file], ..private(Post { pings: vec![gm, gm], ..panel("Before", None) }) };
+        let (progress, _) = rig.answer(Action::Run(Invocation::new("play")), false, reply).await;
+        let first = progress.response.message().unwrap();
+        assert_eq!((first.files.len(), first.allowed_mentions.len()), (1, 1));
+        rig.answer(press(first), is_slow, replacing(Post::text("After"))).await;
+        assert_eq!(rig.discord.message(first.id).unwrap().files, []);
+    }
+}
+
+#[tokio::test]
+async fn the_local_discord_objects_to_a_repeated_mention_and_to_an_edit_that_keeps_old_files() {
+    let discord = Discord::start().await.unwrap();
+    let http = crate::discord::http::client::Http::new(&discord.token(), Some(&discord.url())).unwrap();
+    let (channel, file) =
+        (Seat::default().channel_id() as i64, File { name: "a".to_owned(), bytes: vec![1], alt_text: None });
+    let id = http.post(channel.into(), &Post::text("A"), Some(&file), "1").await.unwrap().unwrap();
+    for users in [json!([]), json!(["1", 1])] {
+        let body = json!({"content": "B", "allowed_mentions": {"users": users}});
+        http.call(&Call::new(Method::PATCH, format!("/channels/{channel}/messages/{id}"), body)).await.ok();
+    }
+    let faults = discord.faults();
+    assert!(faults[0].detail.contains("old files") && faults[1].detail.contains("repeats"), "{faults:?}");
+}
+
+#[tokio::test]
 async fn the_table_shows_menus_and_chooses_from_the_newest_that_fits_best() {
     let mut table = Table::new().await.unwrap();
     let discord = table.discord().clone();
