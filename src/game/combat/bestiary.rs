@@ -8,7 +8,7 @@ use crate::game::names::creature_name;
 use crate::game::prelude::*;
 use crate::markdown::clip;
 use crate::reading::amounts::amount;
-use crate::reading::printed::{self, Save, SaveClass, Size, StatLine};
+use crate::reading::printed::{self, Save, SaveClass, Size, StatLine, without_commas};
 use crate::refusal::{Mistake, Refusal};
 use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::hit_dice::HitDice;
@@ -53,8 +53,11 @@ pub struct Unkept(pub Name);
 
 /// The campaign's own comes before the rule set's.
 pub fn known(play: &Play, typed: &str) -> Option<KeptMonster> {
-    let kept = play.campaign.bestiary.values().find(|it| is_same_noun(it.name.key(), &fold(typed))).cloned();
-    kept.or_else(|| play.rules.book.monsters.get(typed).map(listed))
+    [typed, &without_commas(typed)].into_iter().find_map(|typed| {
+        let kept =
+            play.campaign.bestiary.values().find(|it| is_same_noun(it.name.key(), &fold(typed))).cloned();
+        kept.or_else(|| play.rules.book.monsters.get(typed).map(listed))
+    })
 }
 
 fn listed((name, monster): (&Name, &Monster)) -> KeptMonster {
@@ -98,13 +101,17 @@ fn muster(
     play: &mut Play,
     kept: &KeptMonster,
     count: Option<Formula>,
+    hit_points_left: Option<i64>,
     hidden: bool,
     mut notes: Vec<String>,
 ) -> Refusable<(Vec<CreatureId>, Arrived)> {
-    let (name, pattern) = (creature_name(kept.name.as_typed())?, pattern(play, kept)?);
+    let (name, pattern) = (creature_name(&without_commas(kept.name.as_typed()))?, pattern(play, kept)?);
     let count = count
         .map_or(Ok(kept.monster.hp.len().max(1) as i64), |count| roll_count(play, &count, &mut notes))?;
     let ids = enlist(play, &name, &pattern, count, hidden)?;
+    if let Some(left) = hit_points_left {
+        ids.iter().for_each(|id| play.campaign.creatures.edit(*id).hp = left);
+    }
     if kept.monster.hp.len() > ids.len() {
         notes.push(format!(
             "There are {} of them, so only the first of the {} hit points are used.",
@@ -158,10 +165,14 @@ pub fn add(play: &mut Play, mut typed: Muster) -> Refusable<Arrived> {
     monster.ac = ac.map(|ac| ArmourStyle::Descending.convert(ac)).or(monster.ac);
     (monster.attacks, monster.morale) =
         (typed.damage.or(monster.attacks.take()), typed.morale.or(monster.morale));
+    let count = typed.count.as_deref().map(amount).transpose()?;
+    let is_a_pair = count.as_ref().is_some_and(|count| count.range() == (2, 2));
+    let wounded = typed.hp.as_deref().and_then(printed::wounded).filter(|_| !is_a_pair);
     if let Some(hp) = &typed.hp {
-        monster.hp = printed::hit_points(hp)?;
+        monster.hp = wounded.map_or_else(|| printed::hit_points(hp), |it| Ok(vec![it.most]))?;
     }
-    Ok(muster(play, &kept, typed.count.as_deref().map(amount).transpose()?, typed.hidden, notes)?.1)
+    notes.extend(wounded.map(|it| it.to_string()));
+    Ok(muster(play, &kept, count, wounded.map(|it| it.left), typed.hidden, notes)?.1)
 }
 
 /// What a line lacks is given its usual value, and said.
@@ -201,7 +212,7 @@ fn as_monster(line: StatLine, notes: &mut Vec<String>) -> Refusable<Monster> {
         save,
         morale: line.morale,
         xp: line.xp,
-        met: line.count.map(|it| it.to_string()),
+        met: line.count.or(line.appearing).map(|it| it.to_string()),
         treasure: line.treasure_type.and_then(|it| Name::new(&it).ok()),
         notes: Text::given(line.special)?,
         ..Monster::default()
@@ -242,7 +253,7 @@ pub fn read_line(
     let count = line.count.clone();
     let is_a_band = count.as_ref().is_some_and(|it| it.range().1 > 1) || line.hit_points.len() > 1;
     let printed = line.name.take().map(|name| if is_a_band { singular(play, name) } else { name });
-    let name = name.or(printed).ok_or(Refused::Nameless)?;
+    let name = without_commas(&name.or(printed).ok_or(Refused::Nameless)?);
     let name = Name::new(&clip(&name, limits::NAME.most as usize))?;
     Ok((KeptMonster { name, monster: as_monster(line, notes)? }, count))
 }
@@ -263,12 +274,14 @@ pub fn paste(
 ) -> Refusable<Arrived> {
     play.require_gm()?;
     let mut notes = Vec::new();
-    let (read, count) = read_line(play, printed::stat_line(text)?, name, &mut notes)?;
+    let line = printed::stat_line(text)?;
+    let left = line.hit_points_left;
+    let (read, count) = read_line(play, line, name, &mut notes)?;
     if keeps {
         keep(play, read.clone())?;
         notes.push("It is kept in the campaign's bestiary.".to_owned());
     }
-    let (foes, arrived) = muster(play, &read, count, hidden, notes)?;
+    let (foes, arrived) = muster(play, &read, count, left, hidden, notes)?;
     play.offer_to_gm(Offer::Correct { foes, read: Box::new(read), keep: keeps });
     Ok(arrived)
 }

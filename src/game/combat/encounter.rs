@@ -10,6 +10,7 @@ use crate::game::names::creature_name;
 use crate::game::prelude::*;
 use crate::game::time::rounds::NewRound;
 use crate::reading::amounts::amount;
+use crate::reading::printed::without_commas;
 use crate::rules::combat::procedures::{self, Reaction, Side, Surprise};
 use crate::secret::Secret;
 
@@ -66,7 +67,8 @@ fn open(
     let distance = format!("{} {unit}", play.cup.secret().dice(dice, sides_each).total() * 10);
     let (reaction, mut arrived) = (procedures::reaction(0, play.cup), None);
     if let Some(((name, count), pattern)) = met.as_ref().zip(pattern) {
-        let ids = foes::enlist(play, &creature_name(name.as_typed())?, &pattern, *count, true)?;
+        let name = creature_name(&without_commas(name.as_typed()))?;
+        let ids = foes::enlist(play, &name, &pattern, *count, true)?;
         let surprised = surprise.caught_out();
         for step in [Meeting::Reveal, Meeting::Fight, Meeting::Drop] {
             play.offer_to_gm(Offer::Meet { foes: ids.clone(), surprised, step });

@@ -33,6 +33,28 @@ pub fn hit_points(typed: &str) -> Result<Vec<i64>, BadHitPoints> {
     }
 }
 
+/// One foe that is already hurt. It prints as the doubt, since some books list two foes that way.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("Took its hit points as {left} left of {most}. For two foes, put a comma between the numbers.")]
+pub struct Wounded {
+    pub left: i64,
+    pub most: i64,
+}
+
+/// `12/20` or `12 of 20`, typed by itself.
+pub fn wounded(typed: &str) -> Option<Wounded> {
+    let text = plain(typed);
+    let words = tokens(&text);
+    leading_wounded(words.trimmed(|token| token.is("hp"))).filter(|(_, rest)| rest.is_empty()).map(|it| it.0)
+}
+
+pub fn leading_wounded<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Wounded, &'t [Token<'a>])> {
+    let at = 2 + usize::from(tokens.is(1, "out"));
+    let (left, most) = (tokens.number(0)?, limits::MAX_HIT_POINTS.check(tokens.number(at)?).ok()?);
+    let is_pair = tokens.is(at - 1, "/ of") && !(tokens.is(at + 1, "/ ,") && tokens.number(at + 2).is_some());
+    (is_pair && (1..=most).contains(&left)).then_some((Wounded { left, most }, tokens.past(at + 1)))
+}
+
 /// Which number of `2x7` says how many.
 #[derive(Clone, Copy, PartialEq)]
 enum Times {

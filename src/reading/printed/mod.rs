@@ -13,9 +13,10 @@ mod token;
 
 pub use attacks::{AttackDoubt, Attacks, BadAttacks, PrintedAttack, attacks};
 pub use hit_dice::{BadHitDice, PrintedHitDice, Size, hit_dice};
-pub use hit_points::{BadHitPoints, hit_points};
+pub use hit_points::{BadHitPoints, Wounded, hit_points, wounded};
 pub use stat::{
     ArmourBasis, ArmourClass, BadStatLine, STAT_LINE, Save, SaveClass, StatDoubt, StatLine, stat_line,
+    without_commas,
 };
 pub use table::{
     BadTable, PrintedTable, Row, TABLE_BYTES, TABLE_ROW, TABLE_ROWS, TableDie, TableDoubt, dice_in,

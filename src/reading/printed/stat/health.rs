@@ -1,6 +1,7 @@
 //! Reads the fields of hit dice and hit points.
 
 use super::line::StatDoubt;
+use super::prose::is_plural;
 use super::save::{self, Save};
 use super::values::{Reader, Rest};
 use crate::limits::{self, OutOfRange};
@@ -64,6 +65,14 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn hit_points<'t>(&mut self, value: &'t [Token<'a>]) -> Result<Rest<'t, 'a>, OutOfRange> {
+        let is_plural = self.line.name.iter().any(|name| tokens(name).iter().any(is_plural));
+        if let Some((wounded, rest)) = hit_points::leading_wounded(value)
+            && self.band().map_or(!is_plural, |band| band != 2)
+        {
+            (self.line.hit_points, self.line.hit_points_left) = (vec![wounded.most], Some(wounded.left));
+            self.line.doubts.push(StatDoubt::Wounded(wounded));
+            return Ok(Some(rest));
+        }
         let (list, rest) = hit_points::leading(value, self.band())?;
         if !list.is_empty() {
             self.line.hit_points = list;

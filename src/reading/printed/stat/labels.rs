@@ -31,6 +31,15 @@ pub enum Field {
     Other,
 }
 
+const APPEARING: &str =
+    "noenc noencountered numberencountered noappearing numberappearing noapp #app #appearing #enc #e";
+const MAY_BE_APPEARING: &str = "na number encountered appearing qty quantity";
+
+/// Whether a label is that of the number appearing.
+pub fn is_appearing(key: &str) -> bool {
+    APPEARING.split(' ').chain(MAY_BE_APPEARING.split(' ')).any(|known| known == key)
+}
+
 /// For each field, labels that are nothing else, and then labels that are ordinary words as well.
 /// They are written in lower case, with no spaces or full stops.
 #[rustfmt::skip]
@@ -58,12 +67,13 @@ const LABELS: &[(Field, &str, &str)] = &[
         "specialattacks specialattack specialdefenses specialdefences specialabilities specialqualities \
          spattacks spdefenses",
         "special spec sa sd sp sq notes abilities traits"),
+    (Field::Other, APPEARING, MAY_BE_APPEARING),
     (Field::Other,
-        "thac0 thaco noenc noencountered numberencountered noappearing numberappearing #app #appearing #enc %inlair \
+        "thac0 thaco %inlair \
          attackbonus tohit bhb bab magicresistance psionicability climate/terrain activitycycle activetime \
-         attack/defensemodes challengelevel #e attackac0 tohitac0 hpformula",
-        "al align alignment na ab sz size int intelligence mr init initiative frequency organization diet climate \
-         terrain habitat cl hde crit dx fa page source number encountered appearing"),
+         attack/defensemodes challengelevel attackac0 tohitac0 hpformula",
+        "al align alignment ab sz size int intelligence mr init initiative frequency organization diet climate \
+         terrain habitat cl hde crit dx fa page source"),
 ];
 
 /// The most tokens in a label.

@@ -6,6 +6,7 @@ use crate::dice::Formula;
 use crate::limits::OutOfRange;
 use crate::reading::printed::attacks::{AttackDoubt, Attacks};
 use crate::reading::printed::hit_dice::PrintedHitDice;
+use crate::reading::printed::hit_points::Wounded;
 use crate::refusal::Mistake;
 use crate::text::quote;
 
@@ -18,6 +19,10 @@ pub struct StatLine {
     pub hit_dice: Option<PrintedHitDice>,
     /// One number for all, or one for each.
     pub hit_points: Vec<i64>,
+    /// Fewer than its `hit_points`, if it is printed as hurt.
+    pub hit_points_left: Option<i64>,
+    /// The number appearing, which is for its kind and does not count these.
+    pub appearing: Option<Formula>,
     /// Their doubts are among the line's.
     pub attacks: Option<Attacks>,
     pub morale: Option<i64>,
@@ -33,6 +38,8 @@ pub struct StatLine {
 pub enum StatDoubt {
     #[error(transparent)]
     Attack(#[from] AttackDoubt),
+    #[error(transparent)]
+    Wounded(Wounded),
     #[error("Took armour class {0}.")]
     Armour(ArmourClass),
     #[error("Hit dice are {0} to {1}: took {0}.")]

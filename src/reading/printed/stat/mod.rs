@@ -21,5 +21,6 @@ mod values;
 
 pub use armour::{ArmourBasis, ArmourClass};
 pub use line::{BadStatLine, StatDoubt, StatLine};
+pub use name::without_commas;
 pub use read::{STAT_LINE, stat_line};
 pub use save::{Save, SaveClass};

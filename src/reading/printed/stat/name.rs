@@ -69,7 +69,7 @@ pub fn named(all: &[Token]) -> Option<Named> {
         name
     };
     let length = name.iter().filter(|token| token.is_word()).count();
-    let name = name.spelt();
+    let name = without_commas(&name.spelt());
     let fits = (1..=NAME_WORDS).contains(&length) && limits::NAME.check(name.chars().count()).is_ok();
     fits.then_some(Named { name, count: count.or(before).filter(|count| count.range().1 >= 1), used })
 }
@@ -134,4 +134,19 @@ fn ends_name(words: &[Token], at: usize) -> bool {
             .iter()
             .any(|earlier| earlier.text.starts_with(char::is_lowercase) || earlier.is("very"));
     words[at].is("( [ { ) ] } ;") || is_size || counts || describes || is_class
+}
+
+/// A name that a creature can bear, since commas list several. Bestiaries put the noun first, so `Rat, Giant`
+/// is `Giant Rat`; `lame, drowned sailors` and `Gorm, the Bold` keep their order.
+pub fn without_commas(name: &str) -> String {
+    let mut parts: Vec<_> = name.split(',').map(str::trim).filter(|part| !part.is_empty()).collect();
+    let is_adjective =
+        |part: &&str| ["ing", "ed", "ous", "ish", "less"].iter().any(|end| part.ends_with(end));
+    let is_title = |part: &&str| tokens(part).iter().any(|word| word.is("the of a an") || word.is_figures());
+    let is_prose = name.starts_with(char::is_lowercase) || parts.first().is_some_and(is_adjective);
+    let describes_last = is_prose && parts.last().is_some_and(|last| last.contains(' '));
+    if !describes_last && !parts.iter().skip(1).any(is_title) {
+        parts.reverse();
+    }
+    parts.join(" ")
 }

@@ -3,13 +3,13 @@
 use super::armour::{self, ArmourBasis};
 use super::fields::Found;
 use super::heading::heading;
-use super::labels::Field;
+use super::labels::{self, Field};
 use super::line::{StatDoubt, StatLine};
 use super::phrases;
 use super::save::{self, Save};
 use crate::limits::{self, OutOfRange};
 use crate::markdown::clip;
-use crate::reading::amounts::leading_number;
+use crate::reading::amounts::{leading_amount, leading_number};
 use crate::reading::printed::attacks::{self, AttackDoubt, has_dice};
 use crate::reading::printed::hit_dice::Size;
 use crate::reading::printed::token::{Token, Tokens, digits};
@@ -146,6 +146,10 @@ impl<'a> Reader<'a> {
                     dice.map(|dice| dice.text[..digits(dice.text)].parse::<u8>().map_or(1, usize::from));
                 self.actions =
                     Some(counts.sum()).filter(|actions| limits::FOE_ATTACKS.check(*actions).is_ok());
+            }
+            Field::Other if labels::is_appearing(found.key) => {
+                let count = leading_amount(&phrase.spelt()).map(|(count, _)| count);
+                self.line.appearing = count.filter(|count| count.range().1 > 0);
             }
             Field::Xp => self.line.xp = number(phrase),
             Field::ChallengeAndXp => {

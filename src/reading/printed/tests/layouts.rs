@@ -203,7 +203,7 @@ fn each_attack_keeps_its_own_count_dice_and_effect() {
 #[test]
 fn labels_are_found_whatever_a_page_or_a_notebook_did_to_them() {
     let cases = [
-        ("Imp, FenHit Dice: 2Armour Class: 13Alignment: EvilMorale: 8", "Imp, Fen | AC 13 | HD 2 | ML 8"),
+        ("Imp, FenHit Dice: 2Armour Class: 13Alignment: EvilMorale: 8", "Fen Imp | AC 13 | HD 2 | ML 8"),
         ("armorClass: 13\nhitDice: 2\nnumberAttacks: 2\ndamage: 1d4", "AC 13 | HD 2 | 2x 1d4"),
         ("AC 13\nHP `dice: 3d8` (12)", "AC 13 | HD 3d8hp | hp [12]"),
         ("ac: 13\nhp_formula: 3d8\nhp_avg: 12", "AC 13 | hp [12]"),

@@ -93,7 +93,7 @@ fn a_field_on_each_line_reads_the_same_when_the_line_breaks_are_lost() {
         (
             "Eel, Vault\nNo. Enc.: 1d4 (2d6)\nArmor Class: -2\nHit Dice: 5 + 1\nAttacks: 2 (bite, tail)\n\
              Damage: 1d8/1d4\nSave: F5\nMorale: 10\nHoard Class: XII",
-            "Eel, Vault | AC 21 | HD 5+1 | bite 1d8; tail 1d4 | ML 10 | save Fighter 5 | TT XII",
+            "Vault Eel | AC 21 | HD 5+1 | bite 1d8; tail 1d4 | ML 10 | save Fighter 5 | TT XII",
         ),
         ("* HD: 3\n* AC: 12", "AC 12 | HD 3"),
         ("name: Peat Imp\nhit_dice: 2\nac: 6\nattacks: \"bite (1d4)\"", "Peat Imp | AC 13 | HD 2 | bite 1d4"),
