@@ -1,5 +1,6 @@
 //! Hireling, a Discord bot for old-school tabletop games. The library exists for its own binary and tests.
 
+mod budget;
 mod campaign;
 mod dice;
 mod discord;

@@ -1,6 +1,7 @@
 //! Every limit on what people type, upload and keep. Those of dice notation are in `dice`.
 
 use crate::refusal::Mistake;
+
 /// The range that a quantity may take.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
@@ -74,6 +75,14 @@ pub const UPLOAD: Limit = Limit::new("A file's size in bytes", 1, 8 << 20);
 pub const RULE_SET_FILE: Limit = Limit::new("A rule-set file's size in bytes", 1, 256 << 10);
 pub const CLASSES: Limit = Limit::new("The number of classes", 1, 100);
 
+/// What one action may spend. A step is about one rule applied to one creature.
+pub const ACTION_STEPS: i64 = 100_000;
+pub const ACTION_DICE: i64 = 1_000_000;
+/// In bytes, over all that it logs.
+pub const ACTION_TEXT: i64 = 16_000_000;
+/// In bytes. The log keeps only the start and the end of a longer entry.
+pub const ENTRY_TEXT: usize = 256 << 10;
+
 pub const NAME: Limit = Limit::new("A name's length", 1, 50);
 pub const TEXT: Limit = Limit::new("A text's length", 1, 500);
 pub const MACRO_TEXT: Limit = Limit::new("A macro's length", 1, 500);
@@ -82,6 +91,9 @@ pub const ROLLS_IN_A_POST: Limit = Limit::new("The number of rolls in a post", 0
 pub const WHISPER: Limit = Limit::new("A whisper's length", 1, 2_000);
 pub const NOTE: Limit = Limit::new("A note's length", 1, 1_000);
 pub const NOTES: Limit = Limit::new("The number of notes in a campaign", 0, 200);
+/// In bytes, once decoded: enough for a photograph of 50 million pixels.
+pub const PICTURE_DECODED: u64 = 160 << 20;
+/// As it is kept, once scaled.
 pub const PORTRAIT: Limit = Limit::new("A portrait's size in bytes", 1, 256 << 10);
 /// For characters, and as much again for everyone else. Both must fit in an export.
 pub const PORTRAITS: Limit = Limit::new("The size in bytes of a campaign's portraits", 0, 2 << 20);

@@ -15,6 +15,7 @@ pub mod quiet;
 pub mod rolls;
 pub mod scene;
 pub mod state;
+mod summary;
 pub mod tables;
 pub mod tracked;
 pub mod undo;

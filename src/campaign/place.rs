@@ -18,6 +18,16 @@ impl Place {
         Self { channel, home: channel, is_private_thread: false }
     }
 
+    /// What to do if the bot cannot post here.
+    pub fn how_to_allow_posting(&self) -> &'static str {
+        match self.is_private_thread {
+            true => {
+                "A private thread admits only its members: mention @Hireling here once, which adds it. It also needs View Channel and Send Messages in Threads."
+            }
+            false => "Give it View Channel and Send Messages (in Threads) here.",
+        }
+    }
+
     /// Whoever can read this place can read all of its room: a channel with its public threads, or one
     /// private thread.
     pub fn room(&self) -> ChannelId {

@@ -55,7 +55,7 @@ pub enum BadImage {
 impl Mistake for BadImage {}
 
 impl Image {
-    pub fn check_size(bytes: usize) -> Result<(), BadImage> {
+    fn check_size(bytes: usize) -> Result<(), BadImage> {
         if bytes as i64 > limits::PORTRAIT.most { Err(BadImage::Size(bytes)) } else { Ok(()) }
     }
 
@@ -67,6 +67,10 @@ impl Image {
 
     pub fn address(&self) -> &str {
         &self.0
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.0.split_once(',').and_then(|(_, digits)| STANDARD.decode(digits).ok()).unwrap_or_default()
     }
 
     /// In bytes.

@@ -11,6 +11,7 @@ use super::delivery::schedule::{Alarms, Courier};
 use super::gateway::removals::Presence;
 use super::gateway::shards::Shards;
 use super::http::client::Http;
+use super::interaction::crowd::Crowd;
 use super::lock::locked;
 use crate::session::run::Games;
 use crate::store::Store;
@@ -28,6 +29,7 @@ pub struct Bot {
     pub clock: WallClock,
     /// How old an interaction may get before it is deferred.
     pub patience: std::time::Duration,
+    pub crowd: Crowd,
     pub courier: Courier,
     pub alarms: Alarms,
     pub presence: Presence,
@@ -42,7 +44,11 @@ pub struct Job(watch::Sender<usize>);
 
 impl Bot {
     pub fn job(&self) -> Job {
-        self.jobs.send_modify(|jobs| *jobs += 1);
+        // Only a count of zero is ever waited for.
+        self.jobs.send_if_modified(|jobs| {
+            *jobs += 1;
+            false
+        });
         Job(self.jobs.clone())
     }
 
@@ -67,6 +73,9 @@ impl Bot {
 
 impl Drop for Job {
     fn drop(&mut self) {
-        self.0.send_modify(|jobs| *jobs -= 1);
+        self.0.send_if_modified(|jobs| {
+            *jobs -= 1;
+            *jobs == 0
+        });
     }
 }

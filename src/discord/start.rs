@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -117,16 +116,12 @@ pub async fn start(setup: Setup) -> Result<Running, StartError> {
         .map_err(|cause| FolderError::Unusable { path: setup.data_dir, cause })?;
     let bot = Arc::new(Bot {
         http,
-        games: Arc::new(Games {
-            store: store.clone(),
-            dice: setup.dice,
-            application,
-            solvers: Semaphore::new(2),
-        }),
+        games: Arc::new(Games::new(store.clone(), setup.dice, application)),
         store,
         shards,
         clock: setup.clock,
         patience: DEFER_AFTER + setup.leeway,
+        crowd: Default::default(),
         courier: Default::default(),
         alarms: Default::default(),
         presence: Presence::new(marked),
@@ -150,8 +145,7 @@ pub async fn start(setup: Setup) -> Result<Running, StartError> {
     let gateway = Arc::new(Gateway::new(bot.clone(), &setup.token, &info, listener));
 
     bot.spawn(alarms::sweep(bot.clone()));
-    let mut background =
-        vec![tokio::spawn(watch_alarms(bot.clone())), tokio::spawn(save_receipts(bot.clone()))];
+    let mut background = vec![tokio::spawn(watch_alarms(bot.clone()))];
     background
         .extend(health.map(|listener| tokio::spawn(health::serve(listener, bot.clone(), gateway.clone()))));
     Ok(Running {
@@ -175,15 +169,6 @@ async fn watch_alarms(bot: Arc<Bot>) {
         alarms::start_due(&bot);
         // The allocator gives freed memory back only when it is next busy, or is asked to.
         mimalloc::collect(false);
-    }
-}
-
-async fn save_receipts(bot: Arc<Bot>) {
-    loop {
-        tokio::time::sleep(alarms::TICK).await;
-        // In a task of its own, which stopping this one leaves to finish.
-        let store = bot.store.clone();
-        tokio::spawn(async move { store.save_receipts(false).await }).await.ok();
     }
 }
 

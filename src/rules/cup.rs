@@ -1,7 +1,9 @@
-//! The dice of one command. Every throw says whether the table sees it, and is kept for the log.
+//! The dice of one command. Every throw says whether the table sees it, is kept for the log, and counts
+//! against the command's budget.
 
 use serde::{Deserialize, Serialize};
 
+use crate::budget::Budget;
 use crate::dice::Roller;
 use crate::secret::Secret;
 
@@ -22,16 +24,24 @@ pub struct Cup<'a> {
     pub throws: Throws,
     /// Set for a blind roll, which hides even the dice that a rule would show.
     pub blind: bool,
+    budget: Budget,
 }
 
 pub struct Hand<'a> {
     roller: &'a mut (dyn Roller + Send),
     record: &'a mut Vec<(u32, u32)>,
+    budget: &'a mut Budget,
 }
 
 impl<'a> Cup<'a> {
     pub fn new(roller: &'a mut (dyn Roller + Send)) -> Self {
-        Self { roller, throws: Throws::default(), blind: false }
+        Self { roller, throws: Throws::default(), blind: false, budget: Budget::default() }
+    }
+
+    /// Counts work against the budget. Taking dice from the cup is a step already, so this is for a loop
+    /// that may throw none, or whose rounds are costly.
+    pub fn spend(&mut self, steps: i64) {
+        self.budget.spend_steps(steps);
     }
 
     pub fn open(&mut self) -> Hand<'_> {
@@ -43,8 +53,9 @@ impl<'a> Cup<'a> {
     }
 
     pub fn secret_if(&mut self, secret: bool) -> Hand<'_> {
+        self.spend(1);
         let record = if secret || self.blind { &mut self.throws.secret } else { &mut self.throws.open };
-        Hand { roller: self.roller, record }
+        Hand { roller: self.roller, record, budget: &mut self.budget }
     }
 }
 
@@ -60,6 +71,7 @@ impl Hand<'_> {
 
 impl Roller for Hand<'_> {
     fn roll(&mut self, sides: u32) -> u32 {
+        self.budget.spend_a_die();
         let face = self.roller.roll(sides);
         if self.record.len() < KEPT_THROWS {
             self.record.push((sides, face));

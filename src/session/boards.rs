@@ -86,11 +86,7 @@ impl Stale {
         let Board { key, channel, post, finished, .. } = self.board;
         let is_first_refusal = written.is_none() && self.posted.is_none_or(|posted| posted.message.is_some());
         if is_first_refusal && !self.is_closing {
-            record.dm_each_gm(
-                campaign,
-                None,
-                briefings::undelivered(&campaign.setup.name, channel, &post.text),
-            );
+            record.dm_each_gm(campaign, None, briefings::undelivered(campaign, channel, &post.text));
         }
         campaign
             .boards

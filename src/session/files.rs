@@ -1,33 +1,39 @@
-//! Commands that send or take a file: the export, the rule set and the whole log.
+//! Commands that send or take a file: the export, the rule set, a portrait and the whole log.
+
+mod log_text;
+mod picture;
 
 use std::borrow::Cow;
 
 use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::reply::{Manner, Replied, Reply};
+use super::reply::{Failure, Manner, Replied, Reply};
 use super::run::{Asker, Session};
 use super::solve::{elsewhere, on_a_thread};
 use crate::campaign::moving::{Carried, Parcel};
+use crate::campaign::writing::Image;
 use crate::game::admin::import::{self, Exported};
-use crate::game::admin::{old_log, setup};
+use crate::game::admin::old_log::{self, Unimported};
+use crate::game::admin::setup;
 use crate::game::play::Visit;
 use crate::limits::{self, Limit};
 use crate::post::{File, Post};
 use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::rulebook::Rulebook;
 use crate::store::export::{self, Export, Packed};
-use crate::store::{NewEntry, Window};
+use crate::store::{NewEntry, Window, off_the_runtime};
 use crate::text::Name;
 use crate::view::buttons::Press;
-use crate::view::by_post::chronicle::Chronicle;
-use crate::view::by_post::log::as_plain_text;
 use crate::view::pen::{Sight, Tell};
 
-const ENTRIES_AT_A_TIME: usize = 2_000;
+const ENTRIES_AT_A_TIME: usize = 500;
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {
-    #[error("That file is not text in UTF-8. Save it again with that encoding.")]
+    #[error(
+        "That file is not text in UTF-8. Save it again with that encoding: in a spreadsheet, choose “CSV UTF-8”."
+    )]
     NotText,
     #[error("That file is empty.")]
     Empty,
@@ -54,6 +60,13 @@ impl Upload<'_> {
         Ok(decode(&self.fetch(limit).await?)?.into_owned())
     }
 
+    pub async fn portrait(self, asker: &dyn Asker) -> Result<Image, Failure> {
+        let _turn = asker.errand().turn_to_transfer().await;
+        picture::check_size(self.size)?;
+        let bytes = self.fetch(limits::UPLOAD).await?;
+        Ok(on_a_thread(move || -> Refusable<_> { Ok(Image::new(&picture::portrait(&bytes)?)?) }).await??)
+    }
+
     async fn fetch(self, limit: Limit) -> Refusable<Vec<u8>> {
         ensure!(self.size > 0, Refused::Empty);
         limit.check(self.size)?;
@@ -73,13 +86,13 @@ fn send(text: &str, files: Vec<File>) -> Replied {
 }
 
 pub async fn export(asker: &dyn Asker) -> Replied {
-    let _turn = asker.errand().games.store.transfers.acquire().await;
+    let turn = asker.errand().turn_to_transfer().await;
     let mut session = Session::begin(asker).await?;
-    let (campaign, name, may_ping) = session.look(|visit| {
+    let (campaign, name, may_ping, missing) = session.look(|visit| {
         let play = visit.play()?;
         play.require_gm()?;
         let may_ping = play.campaign.setup.pace.is_some() && !play.campaign.is_paused();
-        Ok((play.campaign.id, play.campaign.setup.name.clone(), may_ping))
+        Ok((play.campaign.id, play.campaign.setup.name.clone(), may_ping, Unimported::of(play.campaign)))
     })?;
     let export = Export::of(session.lease()?, campaign).await?;
     drop(session);
@@ -87,14 +100,16 @@ pub async fn export(asker: &dyn Asker) -> Replied {
     let files: Vec<_> = files.into_iter().map(|(ending, bytes)| file(&name, &ending, bytes)).collect();
     let buttons =
         may_ping.then(|| Press::Pause(campaign).button("Moving? Pause this copy")).into_iter().collect();
-    let post =
-        Post { buttons, ..Post::text(Sight::Gm.read(&Exported { name, entries, volumes: files.len() - 1 })) };
-    Ok(Reply { files, private: Some(post), ..Reply::default() })
+    let post = Post {
+        buttons,
+        ..Post::text(Sight::Gm.read(&Exported { name, entries, volumes: files.len() - 1, missing }))
+    };
+    Ok(Reply { files, private: Some(post), turn: Some(turn), ..Reply::default() })
 }
 
 pub async fn import(asker: &dyn Asker, upload: Upload<'_>, name: Option<String>) -> Replied {
+    let _turn = asker.errand().turn_to_transfer().await;
     let bytes = upload.fetch(limits::UPLOAD).await?;
-    let _turn = asker.errand().games.store.transfers.acquire().await;
     let (parcel, mut log) = on_a_thread(move || export::read(&decode(&export::unpack(bytes)?)?)).await??;
     let mut session = Session::begin(asker).await?;
     session.lease()?.expect_long_work();
@@ -112,7 +127,7 @@ pub async fn import(asker: &dyn Asker, upload: Upload<'_>, name: Option<String>)
             let campaign = visit.play()?.campaign.id;
             for Carried { entry, throws, readers } in log {
                 record.commit.readers.extend(readers.into_iter().map(|user| (user, campaign, entry.serial)));
-                record.commit.entries.push(NewEntry { campaign, entry, throws, earlier: None });
+                record.commit.imported.push(NewEntry { campaign, entry, throws, earlier: None });
             }
             record.outcome(visit, manner, |_| Ok(outcome))
         })
@@ -140,39 +155,28 @@ pub async fn classes(asker: &dyn Asker, upload: Option<Upload<'_>>) -> Replied {
     Session::begin(asker).await?.act(|visit, record| record.outcome(visit, Manner::Discreet, replace)).await
 }
 
-/// All that the caller may read, in as many files as that takes. Play goes on between the batches.
+/// All that the caller may read, as text files and a chronicle.
 pub async fn log(asker: &dyn Asker, who: Option<String>) -> Replied {
-    let (mut window, front) = Session::begin(asker).await?.look(|visit| {
+    let (errand, turn) = (asker.errand().clone(), asker.errand().turn_to_transfer().await);
+    let (window, mut front) = Session::begin(asker).await?.look(|visit| {
         let play = &mut visit.play()?;
         let subject = who.map(|who| play.find_anywhere(who)).transpose()?;
         Ok((Window { subject, ..Window::latest(play.reader(), ENTRIES_AT_A_TIME) }, play.frontispiece()))
     })?;
-    let (sight, mut newest_first) = (Sight::of(window.reader.rooms.is_none()), Vec::new());
-    let (name, mut chronicle) = (front.campaign.clone(), Chronicle::new(front, sight));
-    loop {
-        let batch = Session::begin(asker).await?.lease()?.entries(window).await?;
-        newest_first.extend(batch.iter().map(|entry| as_plain_text(entry, sight)));
-        batch.iter().for_each(|entry| chronicle.add_older(entry));
-        match batch.last() {
-            Some(oldest) => window.before = Some(oldest.serial),
-            None => break,
-        }
+    off_the_runtime(|| front.portraits.retain(|_, image| picture::suits_a_browser(&image.bytes())));
+    let name = front.campaign.clone();
+    let (parts, chronicle) = log_text::survey(&errand, window, front).await?;
+    if parts.is_empty() {
+        return send("The log has nothing to show here.", vec![]);
     }
-    let mut parts: Vec<Vec<u8>> = Vec::new();
-    for entry in newest_first.into_iter().rev() {
-        match parts.last_mut().filter(|part| limits::UPLOAD.check(part.len() + entry.len()).is_ok()) {
-            Some(part) => part.extend(entry.as_bytes()),
-            None => parts.push(entry.into_bytes()),
-        }
-    }
-    let text = if parts.is_empty() {
-        "The log has nothing to show here."
-    } else {
-        "The log, as far as you may read it from here."
-    };
-    let is_whole = parts.len() == 1;
-    let ending = |part| if is_whole { "-log.txt".to_owned() } else { format!("-log-{part}.txt") };
-    let page = (!parts.is_empty()).then(|| file(&name, "-chronicle.html", chronicle.page().into_bytes()));
-    let texts = parts.into_iter().zip(1..).map(|(bytes, part)| file(&name, &ending(part), bytes));
-    send(text, texts.chain(page).collect())
+    let (is_whole, page) = (parts.len() == 1, file(&name, "-chronicle.html", chronicle.into_bytes()));
+    let texts = stream::iter(parts.into_iter().zip(1..)).then(move |(part, number)| {
+        let (errand, name) = (errand.clone(), name.clone());
+        let ending = if is_whole { "-log.txt".to_owned() } else { format!("-log-{number}.txt") };
+        async move { Ok(file(&name, &ending, log_text::read(&errand, part).await?)) }
+    });
+    let mut files = texts.chain(stream::iter([Ok(page)])).boxed();
+    let first = files.try_next().await?.into_iter().collect();
+    let reply = send("The log, as far as you may read it from here.", first)?;
+    Ok(Reply { later_files: Some(files), turn: Some(turn), ..reply })
 }

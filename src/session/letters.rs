@@ -54,8 +54,10 @@ pub async fn give_up(lease: &mut Lease, letter: Letter, now: UnixTime) -> Result
         }
         (Address::Channel(channel), Some(campaign)) => {
             let mends = letter.post.persona.as_ref().is_some_and(|it| it.mends);
-            let tell = if mends { briefings::unmended } else { briefings::undelivered };
-            let text = tell(&campaign.setup.name, channel, &letter.post.text);
+            let text = match mends {
+                true => briefings::unmended(&campaign.setup.name, channel, &letter.post.text),
+                false => briefings::undelivered(campaign, channel, &letter.post.text),
+            };
             record.dm_each_gm(campaign, letter.entry, text);
         }
         (Address::Channel(_), None) => {}

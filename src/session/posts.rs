@@ -4,7 +4,7 @@ use super::record::Record;
 use super::reply::{Failure, Manner, Replied, Reply};
 use super::run::{Asker, Session};
 use crate::campaign::log::{Entry, Label};
-use crate::campaign::writing::{Image, Voice};
+use crate::campaign::writing::Voice;
 use crate::game::by_post::posts::{self, OwnPost, Refused};
 use crate::game::by_post::speakers;
 use crate::game::play::{Play, Visit};
@@ -146,10 +146,7 @@ pub async fn portrait(
     remove: bool,
 ) -> Replied {
     let image = match upload {
-        Some(upload) => {
-            Image::check_size(upload.size as usize).map_err(Refusal::from)?;
-            Some(Image::new(&upload.bytes.await?).map_err(Refusal::from)?)
-        }
+        Some(upload) => Some(upload.portrait(asker).await?),
         None => None,
     };
     let portray = |visit: &mut Visit| speakers::portray(&mut visit.play()?, who, image, remove);

@@ -1,8 +1,10 @@
 //! What there is to say to whoever asked, or why there is nothing.
 
+use futures_util::stream::BoxStream;
+
 use crate::post::{File, Form, Letter, Post};
 use crate::refusal::Refusal;
-use crate::store::StoreError;
+use crate::store::{StoreError, Turn};
 use crate::wall_clock::UnixTime;
 
 /// Stands over buttons that only the GM gets, when there is nothing else to tell them.
@@ -15,6 +17,10 @@ pub struct Reply {
     pub private: Option<Post>,
     /// One a message, starting with the reply.
     pub files: Vec<File>,
+    /// More files, each made only when the one before it has gone.
+    pub later_files: Option<BoxStream<'static, Result<File, Failure>>>,
+    /// Held until the files have gone, which bounds the memory of all that are on their way.
+    pub turn: Option<Turn>,
     /// A form to open instead, and the id that it comes back with.
     pub form: Option<(Form, String)>,
     /// The private reply takes the place of the message whose button was pressed.

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use tokio::sync::Semaphore;
 
 use super::record::Record;
 use super::reply::{Failure, Replied};
+use crate::budget::{self, within_budget};
 use crate::campaign::guild::Guild;
 use crate::dice::DiceSource;
 use crate::game::play::{Caller, Notes, Visit};
 use crate::ids::GuildId;
+use crate::limits;
 use crate::refusal::Refusable;
 use crate::rules::cup::Cup;
-use crate::store::{Lease, Store};
+use crate::store::{Lease, Store, Turn, Turns, off_the_runtime};
 
 /// What every session shares.
 pub struct Games {
@@ -21,7 +22,15 @@ pub struct Games {
     pub dice: DiceSource,
     pub application: i64,
     /// Odds and charts are worked out on other threads, a few at a time.
-    pub solvers: Semaphore,
+    solvers: Turns,
+    /// Exports, imports, downloads and pictures take turns, since each may hold tens of MiB.
+    transfers: Turns,
+}
+
+impl Games {
+    pub fn new(store: Arc<Store>, dice: DiceSource, application: i64) -> Self {
+        Self { store, dice, application, solvers: Turns::new(2), transfers: Turns::new(2) }
+    }
 }
 
 /// Who is asking, and where.
@@ -33,6 +42,16 @@ pub struct Errand {
     /// `None` in a DM.
     pub guild: Option<GuildId>,
     pub caller: Caller,
+}
+
+impl Errand {
+    pub async fn turn_to_solve(&self) -> Turn {
+        self.games.solvers.take(self.guild.unwrap_or_default()).await
+    }
+
+    pub async fn turn_to_transfer(&self) -> Turn {
+        self.games.transfers.take(self.guild.unwrap_or_default()).await
+    }
 }
 
 /// Someone who is waiting for a reply.
@@ -77,16 +96,12 @@ impl<'a> Session<'a> {
         let errand = self.errand;
         let look = |guild: &mut Guild| {
             let mut roller = (errand.games.dice)();
-            look(&mut Visit {
-                guild,
-                caller: errand.caller,
-                cup: Cup::new(&mut *roller),
-                notes: Notes::default(),
-            })
+            let cup = Cup::new(&mut *roller);
+            within_budget(|| look(&mut Visit { guild, caller: errand.caller, cup, notes: Notes::default() }))
         };
         match &mut self.lease {
-            Some(lease) => lease.work(look),
-            None => look(&mut self.no_server),
+            Some(lease) => lease.run_action(look),
+            None => off_the_runtime(|| look(&mut self.no_server)),
         }
     }
 
@@ -96,7 +111,7 @@ impl<'a> Session<'a> {
         act: impl FnOnce(&mut Visit, &mut Record) -> Refusable<()>,
     ) -> impl Future<Output = Replied> {
         let mut record = Record::new(self.errand.id, self.errand.caller.now);
-        let acted = self.look(|visit| act(visit, &mut record));
+        let acted = self.look(|visit| act(visit, &mut record).and_then(|()| limit_text(&mut record)));
         self.commit(acted.map(|()| record))
     }
 
@@ -121,4 +136,10 @@ impl<'a> Session<'a> {
         (reply.has_mail, reply.shows_held) = (reply.has_mail || has_held, reply.shows_held || has_held);
         Ok(reply)
     }
+}
+
+/// Refuses an action that says too much, and sums up each long entry of any other.
+fn limit_text(record: &mut Record) -> Refusable<()> {
+    let entries = record.commit.entries.iter_mut();
+    Ok(budget::check_text(entries.map(|new| new.entry.sum_up_past(limits::ENTRY_TEXT)).sum())?)
 }

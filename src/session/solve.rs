@@ -10,7 +10,7 @@ pub async fn elsewhere<T: Send + 'static>(
     asker: &dyn Asker,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Failure> {
-    let _solver = asker.errand().games.solvers.acquire().await;
+    let _solver = asker.errand().turn_to_solve().await;
     on_a_thread(work).await
 }
 

@@ -68,9 +68,20 @@ impl Batch {
     }
 
     /// Returns once all of it is on disk, or none.
-    pub async fn run(mut self, connection: &mut SqliteConnection) -> Result<(), StoreError> {
+    pub async fn run(self, connection: &mut SqliteConnection) -> Result<(), StoreError> {
+        self.run_until("COMMIT", connection).await
+    }
+
+    /// What it writes outlasts a crash of the bot, but perhaps not a power cut. If it fails, close the
+    /// connection, which may no longer be syncing.
+    pub async fn run_unsynced(mut self, connection: &mut SqliteConnection) -> Result<(), StoreError> {
+        self.full.first_mut().unwrap_or(&mut self.last).sql.insert_str(0, "PRAGMA synchronous = NORMAL;");
+        self.run_until("COMMIT; PRAGMA synchronous = FULL", connection).await
+    }
+
+    async fn run_until(mut self, ending: &str, connection: &mut SqliteConnection) -> Result<(), StoreError> {
         let empties_the_log = self.erases || self.full.len() >= MANY_CALLS;
-        self.last.sql += "COMMIT";
+        self.last.sql += ending;
         for Call { sql, parameters, .. } in self.full.into_iter().chain([self.last]) {
             // The text is put together from constants alone.
             let query = sqlx::query(AssertSqlSafe(sql));

@@ -30,6 +30,8 @@ pub struct Commit {
     /// Committing the same one twice fails.
     pub interaction: Option<i64>,
     pub entries: Vec<NewEntry>,
+    /// Entries from a file, which are kept whole and cost none of the action's budget.
+    pub imported: Vec<NewEntry>,
     pub letters: Vec<Letter>,
     /// Entries, by campaign and serial, whose unsent letters go too.
     pub undone: Vec<(CampaignId, i64)>,
@@ -79,6 +81,7 @@ impl Changes {
 impl Commit {
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
+            && self.imported.is_empty()
             && self.letters.is_empty()
             && self.undone.is_empty()
             && self.redone.is_none()
@@ -165,10 +168,9 @@ pub(super) fn batch(commit: &Commit, changes: &Changes, receipts: &[Receipt]) ->
         put.iter().map(|it| (it.campaign.0, it.kind, it.difference.key, &it.difference.after, VERSION)),
     );
     batch.each(DROP, dropped.iter().map(|it| (it.campaign.0, it.kind, it.difference.key)));
-    batch.each(LOG, commit.entries.iter().map(log_row));
-    let subjects = commit
-        .entries
-        .iter()
+    let entries = || commit.imported.iter().chain(&commit.entries);
+    batch.each(LOG, entries().map(log_row));
+    let subjects = entries()
         .flat_map(|new| new.entry.subjects.iter().map(|id| (id.0, row_id(new.campaign, new.entry.serial))));
     batch.each(SUBJECTS, subjects);
     batch.each(READERS, commit.readers.iter().map(|(user, id, serial)| (user.0, row_id(*id, *serial))));
@@ -236,6 +238,18 @@ mod tests {
         };
         let commit = Commit { interaction: Some(interaction), letters: vec![letter], ..Commit::default() };
         batch(&commit, &Changes::default(), &[])
+    }
+
+    #[tokio::test]
+    async fn commands_are_synced_again_after_each_unsynced_write() {
+        let folder = tempfile::tempdir().unwrap();
+        let connection = &mut file::create(&folder.path().join("1.db")).await.unwrap();
+        // The later ones use statements that were prepared for the first.
+        for interaction in 1..4 {
+            commit(interaction, "note").run_unsynced(connection).await.unwrap();
+            let mode = sqlx::query_scalar("SELECT * FROM pragma_synchronous").fetch_one(&mut *connection);
+            assert_eq!(mode.await.ok(), Some(2));
+        }
     }
 
     #[tokio::test]

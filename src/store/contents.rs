@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sqlx::SqliteConnection;
 
-use super::blocking::off_the_runtime;
+use super::blocking::off_the_runtime_if;
 use super::error::StoreError;
 use super::upgrade::{VERSION, preset_in, upgrade};
 use crate::campaign::fit::require_rulebook_fits;
@@ -33,7 +33,7 @@ pub async fn read(connection: &mut SqliteConnection) -> Result<Contents, StoreEr
     const EVERYTHING: &str = "SELECT campaign, kind, key, json, version FROM records UNION ALL SELECT 0, NULL, 0, json, 0 FROM outbox";
     let rows: Vec<Row> = sqlx::query_as(EVERYTHING).persistent(false).fetch_all(connection).await?;
     let size: usize = rows.iter().map(|(.., json, _)| json.len()).sum();
-    off_the_runtime(size > LONG_TO_READ, || Contents::of(rows))
+    off_the_runtime_if(size > LONG_TO_READ, || Contents::of(rows))
 }
 
 impl Contents {

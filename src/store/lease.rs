@@ -1,10 +1,11 @@
 //! Sole use of one server's state and file.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use sqlx::SqliteConnection;
 
-use super::blocking::off_the_runtime;
+use super::blocking::{off_the_runtime, off_the_runtime_if};
 use super::commit::{self, Changes, Commit, Receipt};
 use super::error::StoreError;
 use super::open::Open;
@@ -16,6 +17,8 @@ use crate::wall_clock::UnixTime;
 
 /// With this many characters and foes, a command that touches them all may take a noticeable time.
 const CROWDED: usize = 50;
+/// An action that takes this long may have changed enough that saving it is slow too.
+const LONG_ACTION: Duration = Duration::from_millis(2);
 
 pub struct Lease {
     claim: Claim,
@@ -47,9 +50,17 @@ impl Lease {
         self.expects_long_work = true;
     }
 
-    /// Works on the state without holding up other servers, or any deferral.
+    /// Runs an action, whose cost cannot be foreseen, without holding up other servers or any deferral.
+    pub fn run_action<T>(&mut self, action: impl FnOnce(&mut Guild) -> T) -> T {
+        let began = Instant::now();
+        let outcome = off_the_runtime(|| action(self.guild()));
+        self.expects_long_work |= began.elapsed() > LONG_ACTION;
+        outcome
+    }
+
+    /// The same for work whose cost goes by the size of the state, or of the action before it.
     pub fn work<T>(&mut self, work: impl FnOnce(&mut Guild) -> T) -> T {
-        off_the_runtime(self.expects_long_work, || work(self.guild()))
+        off_the_runtime_if(self.expects_long_work, || work(self.guild()))
     }
 
     pub(super) async fn connection(&mut self) -> Result<&mut SqliteConnection, StoreError> {
@@ -106,7 +117,6 @@ impl Lease {
         open.contents.outbox.retain(|old| !letters.iter().any(|new| new.id == old.id));
         open.contents.outbox.extend(letters);
         open.contents.outbox.sort_by_key(|letter| letter.id);
-        self.claim.ticket.store.note_saved(self.claim.ticket.guild);
         Ok(())
     }
 

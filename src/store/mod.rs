@@ -14,13 +14,16 @@ mod log;
 mod open;
 mod pool;
 mod rows;
+mod turns;
 mod upgrade;
 mod upgrade_undo;
 
 pub use self::backup::{CopyError, copy, examine};
+pub use self::blocking::off_the_runtime;
 pub use self::commit::{Commit, NewEntry, Receipt};
 pub use self::error::StoreError;
 pub use self::folder::{Folder, FolderError, create_private};
 pub use self::lease::Lease;
 pub use self::log::Window;
 pub use self::pool::{InHand, Store};
+pub use self::turns::{Turn, Turns};

@@ -59,8 +59,9 @@ impl Open {
     pub async fn save_receipts(&mut self) -> Result<(), StoreError> {
         let is_wanted = !self.write_failed && !self.receipts.is_empty();
         let Some(connection) = self.connection.as_mut().filter(|_| is_wanted) else { return Ok(()) };
-        let saved =
-            commit::batch(&Commit::default(), &Changes::default(), &self.receipts).run(connection).await;
+        let batch = commit::batch(&Commit::default(), &Changes::default(), &self.receipts);
+        // A sync would double the disk's work for each reply, and the next command's covers this too.
+        let saved = batch.run_unsynced(connection).await;
         self.write_failed = saved.is_err();
         saved.map(|()| self.receipts.clear())
     }

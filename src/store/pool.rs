@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 
 use tokio::sync::{OwnedMutexGuard, Semaphore};
 
@@ -18,14 +17,9 @@ const MOST_OPEN: usize = 96;
 const MOST_IDLE: usize = 64;
 /// Commands that one server may run while others wait to open their files.
 const COMMANDS_BEFORE_YIELDING: u32 = 16;
-const TRANSFERS_AT_ONCE: usize = 2;
-/// How long a receipt may wait for a command to carry it to disk.
-const RECEIPT_DELAY: Duration = Duration::from_millis(500);
 
 pub struct Store {
     pub folder: Folder,
-    /// Exports and imports take turns, since each may hold a whole campaign and its log.
-    pub transfers: Semaphore,
     index: Mutex<Index>,
     file_permits: Arc<Semaphore>,
     lock: std::fs::File,
@@ -48,7 +42,6 @@ struct Slot {
     tickets: usize,
     in_hand: Vec<i64>,
     receipts: Vec<Receipt>,
-    unsaved_since: Option<Instant>,
 }
 
 /// Sole use of a slot, whose file may be closed.
@@ -79,7 +72,6 @@ impl Store {
         Ok(Arc::new(Self {
             lock: folder.lock()?,
             folder,
-            transfers: Semaphore::new(TRANSFERS_AT_ONCE),
             index: Mutex::default(),
             file_permits: Arc::new(Semaphore::new(MOST_OPEN)),
         }))
@@ -103,8 +95,14 @@ impl Store {
         let queued = self.queue(&mut self.index(), guild);
         let mut claim = queued.await;
         if let Some(open) = claim.open.as_mut() {
-            open.require_not_truncated()?;
             open.uses = if self.index().waiting_to_open > 0 { open.uses + 1 } else { 0 };
+        }
+        self.open_file(claim).await
+    }
+
+    async fn open_file(self: &Arc<Self>, mut claim: Claim) -> Result<Claim, StoreError> {
+        if let Some(open) = claim.open.as_mut() {
+            open.require_not_truncated()?;
             // Boxed, like the load below, to keep each waiting command small.
             if open.write_failed || open.uses >= COMMANDS_BEFORE_YIELDING {
                 Box::pin(claim.close()).await;
@@ -120,7 +118,7 @@ impl Store {
                     permit.map_err(|_| StoreError::Inaccessible("the bot is stopping".to_owned()))?
                 }
             };
-            *claim.open = Some(Box::pin(Open::load(self.folder.database(guild), permit)).await?);
+            *claim.open = Some(Box::pin(Open::load(self.folder.database(claim.ticket.guild), permit)).await?);
         }
         Ok(claim)
     }
@@ -156,7 +154,8 @@ impl Store {
 
     /// Closes every file, and frees the folder for another process.
     pub async fn shut(self: &Arc<Self>) {
-        self.save_receipts(true).await;
+        let guilds: Vec<_> = self.index().slots.keys().copied().collect();
+        futures_util::future::join_all(guilds.into_iter().map(|guild| self.save_receipts(guild))).await;
         self.file_permits.close();
         let queued: Vec<_> = {
             let mut index = self.index();
@@ -183,37 +182,27 @@ impl Store {
         InHand { store: self.clone(), guild, interaction, ahead_here, ahead_in_all: index.in_hand - 1 }
     }
 
-    /// Notes a delivery without waiting for the disk. After a crash, the message may repeat.
-    pub fn deliver(&self, guild: GuildId, receipt: Receipt) {
+    /// Notes a delivery, in a task of its own. Only a crash before that has run can repeat the message.
+    pub fn deliver(self: &Arc<Self>, guild: GuildId, receipt: Receipt) {
         let mut index = self.index();
-        let slot = index.slots.entry(guild).or_default();
-        slot.receipts.push(receipt);
-        slot.unsaved_since.get_or_insert_with(Instant::now);
+        let receipts = &mut index.slots.entry(guild).or_default().receipts;
+        receipts.push(receipt);
+        // The task for an earlier one will take this one too.
+        if receipts.len() == 1 {
+            drop(index);
+            let store = self.clone();
+            tokio::spawn(async move { store.save_receipts(guild).await });
+        }
     }
 
-    pub(super) fn note_saved(&self, guild: GuildId) {
-        let mut index = self.index();
-        let slot = index.slots.entry(guild).or_default();
-        slot.unsaved_since = (!slot.receipts.is_empty()).then(Instant::now);
-    }
-
-    /// Saves the receipts that have waited long enough, or all of them.
-    pub async fn save_receipts(self: &Arc<Self>, all: bool) {
-        let is_due = |slot: &mut Slot| {
-            slot.unsaved_since.take_if(|since| all || since.elapsed() >= RECEIPT_DELAY).is_some()
-        };
-        let due: Vec<_> = self
-            .index()
-            .slots
-            .iter_mut()
-            .filter_map(|(guild, slot)| is_due(slot).then_some(*guild))
-            .collect();
-        let save = async |guild| {
-            if let Ok(mut claim) = self.claim(guild).await {
-                claim.save_receipts().await;
-            }
-        };
-        futures_util::StreamExt::for_each_concurrent(futures_util::stream::iter(due), 4, save).await;
+    async fn save_receipts(self: &Arc<Self>, guild: GuildId) {
+        let queued = self.queue(&mut self.index(), guild);
+        let claim = queued.await;
+        // A command ahead in the queue may have saved them, and then there is no need to open the file again.
+        let is_needed = claim.open.is_some() || !self.index().slots[&guild].receipts.is_empty();
+        if is_needed && let Ok(mut claim) = self.open_file(claim).await {
+            claim.save_receipts().await;
+        }
     }
 }
 
@@ -247,7 +236,6 @@ impl Claim {
         let Some(mut open) = self.open.take() else { return };
         let Ticket { ref store, guild } = self.ticket;
         store.index().slots.entry(guild).or_default().receipts.append(&mut open.receipts);
-        store.note_saved(guild);
         // Until the file is closed, its write-ahead log marks it.
         open.contents.guild.roll_back();
         store.folder.mark_due(guild, open.contents.due());

@@ -54,7 +54,7 @@ pub async fn upgrade_campaign(
     let upgraded = stored.iter().map(|(kind, key, json, version)| {
         (campaign.0, kind, key, upgrade(*version, preset, kind, json), VERSION)
     });
-    off_the_runtime(true, || batch.each(PUT, upgraded));
+    off_the_runtime(|| batch.each(PUT, upgraded));
 
     let records = stored.into_iter().map(|(kind, key, json, version)| ((kind, key), (json, version)));
     let (mut snapshot, mut upgraded) = (Some(Snapshot { preset, records: records.collect() }), Vec::new());
@@ -66,7 +66,7 @@ pub async fn upgrade_campaign(
         // An undone entry is not part of the present state, so its undo data is dropped, and it cannot be redone.
         let undoable_from = snapshot.as_mut().filter(|_| !undone);
         let earlier =
-            off_the_runtime(true, || undoable_from.and_then(|snapshot| snapshot.step_back(&stored, version)));
+            off_the_runtime(|| undoable_from.and_then(|snapshot| snapshot.step_back(&stored, version)));
         // Nothing can be undone past an entry that cannot be read.
         snapshot = snapshot.filter(|_| undone || earlier.is_some());
         upgraded.push((id, earlier.as_ref().map(text), VERSION));

@@ -1,6 +1,7 @@
 //! DMs to a GM. The first line shows in a notification, so it is neutral, and numbers are in spoilers.
 
 use super::prelude::*;
+use crate::campaign::state::Campaign;
 use crate::game::prompts::Briefing;
 use crate::ids::ChannelId;
 use crate::text::Name;
@@ -53,10 +54,17 @@ impl Tell for Briefing {
     }
 }
 
-pub fn undelivered(campaign: &Name, channel: ChannelId, text: &str) -> String {
-    format!(
-        "{campaign} · a message could not be posted\nCheck that Hireling may view and send in <#{channel}>. It said:\n{text}"
-    )
+pub fn undelivered(campaign: &Campaign, channel: ChannelId, text: &str) -> String {
+    // Apart from the campaign's channels, only a private thread numbers its own entries.
+    let is_private_thread =
+        campaign.tallies.rooms.contains_key(&channel) && !campaign.seats.channels.contains(&channel);
+    let cure = match is_private_thread {
+        true => format!(
+            "<#{channel}> is a private thread, where Hireling can post only as a member. Mention @Hireling there once, which adds it."
+        ),
+        false => format!("Check that Hireling may view and send in <#{channel}>."),
+    };
+    format!("{} · a message could not be posted\n{cure} It said:\n{text}", campaign.setup.name)
 }
 
 pub fn unmended(campaign: &Name, channel: ChannelId, text: &str) -> String {

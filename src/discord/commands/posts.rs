@@ -40,7 +40,9 @@ async fn say(
 #[poise::command(slash_command)]
 pub async fn character_portrait(
     ctx: Context<'_>,
-    #[description = "A PNG, JPEG or GIF of up to 256 KiB"] file: Option<Attachment>,
+    #[description = "A photograph or drawing: PNG, JPEG, GIF or WebP, of up to 8 MiB"] file: Option<
+        Attachment,
+    >,
     #[description = "Whose, if not your active character's. A GM gives any name"]
     #[autocomplete = "speakers"]
     who: Option<String>,

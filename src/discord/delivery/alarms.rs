@@ -53,7 +53,7 @@ async fn remind(bot: &Bot, guild: GuildId) -> Result<bool, StoreError> {
     letters::remind(&mut lease, now).await?;
     lease.guild().next_alarm().into_iter().for_each(|at| bot.alarms.set(guild, at));
     let has_letters = lease.outbox().any(|letter| letter.to.held_for().is_none());
-    Ok(has_letters || !all_stale(lease.guild(), now).is_empty())
+    Ok(has_letters || !lease.work(|guild| all_stale(guild, now)).is_empty())
 }
 
 /// Finds the letters and deadlines left from before this start. The folder's markers lead to them at once.

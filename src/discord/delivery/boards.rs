@@ -1,5 +1,6 @@
 //! Writes each board that has gone stale.
 
+use crate::campaign::guild::Guild;
 use crate::discord::bot::Bot;
 use crate::discord::http::client::{EDITED_TOO_OFTEN, SendError};
 use crate::discord::http::retry::retry_time;
@@ -38,7 +39,7 @@ async fn write(bot: &Bot, stale: &Stale) -> Result<Option<MessageId>, SendError>
 /// Returns whether it put a letter for the GMs in the outbox.
 pub async fn refresh(bot: &Bot, guild: GuildId) -> Result<bool, StoreError> {
     let now = bot.clock.now();
-    let stale = all_stale(bot.store.lease(guild).await?.guild(), now);
+    let stale = bot.store.lease(guild).await?.work(|guild| all_stale(guild, now));
     let mut wrote_letters = false;
     for stale in stale {
         let written = write(bot, &stale).await;
@@ -49,9 +50,12 @@ pub async fn refresh(bot: &Bot, guild: GuildId) -> Result<bool, StoreError> {
             continue;
         }
         let (mut lease, mut record) = (bot.store.lease(guild).await?, Record::new(fresh_cause(), now));
-        let Some(campaign) = lease.guild().campaigns.get_mut(&stale.campaign) else { continue };
+        let note = |state: &mut Guild| {
+            let campaign = state.campaigns.get_mut(&stale.campaign);
+            campaign.is_some_and(|campaign| stale.note(campaign, written.ok(), &mut record, now))
+        };
         // A command that came while it was on its way may not have known of it.
-        if stale.note(campaign, written.ok(), &mut record, now) {
+        if lease.work(note) {
             bot.alarms.set(guild, now);
         }
         wrote_letters |= !record.commit.letters.is_empty();

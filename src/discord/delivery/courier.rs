@@ -16,8 +16,7 @@ const DM_CHANNELS_KEPT: usize = 10_000;
 
 /// Sends what is due, and `then` does more before anyone else may deliver here.
 pub async fn deliver(bot: &Arc<Bot>, guild: GuildId, then: impl Future<Output = Result<(), StoreError>>) {
-    let delivering = bot.courier.lock_for(guild);
-    let _alone = delivering.lock().await;
+    let _turn = bot.courier.turns.take(guild).await;
     let delivered = async {
         send_letters(bot, guild).await?;
         if boards::refresh(bot, guild).await? {

@@ -1,10 +1,11 @@
 //! When each server next needs attention, and whose mail is on its way.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::Mutex;
 
 use crate::discord::lock::locked;
 use crate::ids::{ChannelId, GuildId, UserId};
+use crate::store::Turns;
 use crate::wall_clock::UnixTime;
 
 #[derive(Default)]
@@ -33,21 +34,14 @@ impl Alarms {
     }
 }
 
-#[derive(Default)]
 pub struct Courier {
     /// One delivery at a time for each server, so that letters keep their order and none goes twice.
-    locks: Mutex<HashMap<GuildId, Weak<tokio::sync::Mutex<()>>>>,
+    pub turns: Turns,
     pub dm_channels: Mutex<HashMap<UserId, ChannelId>>,
 }
 
-impl Courier {
-    pub fn lock_for(&self, guild: GuildId) -> Arc<tokio::sync::Mutex<()>> {
-        let mut locks = locked(&self.locks);
-        locks.get(&guild).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let delivering = Arc::default();
-            locks.retain(|_, delivering| delivering.strong_count() > 0);
-            locks.insert(guild, Arc::downgrade(&delivering));
-            delivering
-        })
+impl Default for Courier {
+    fn default() -> Self {
+        Self { turns: Turns::new(usize::MAX), dm_channels: Mutex::default() }
     }
 }

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -22,10 +21,6 @@ use crate::store::{InHand, Receipt, StoreError};
 
 /// Past this many in hand, an interaction is acknowledged before anything else is done about it.
 const CROWD: usize = 400;
-/// Its work then waits for this long, which leaves the processor to the acknowledgements behind it.
-const LULL: Duration = Duration::from_secs(3);
-/// A waiting call holds far more memory than a waiting interaction, so a crowd queues here.
-static DEFERRING: Semaphore = Semaphore::const_new(128);
 /// This long after it should have been deferred, Discord has given up on an interaction.
 const EXPIRED_AFTER: Duration = Duration::from_secs(1);
 /// Past these, it is refused. One server's flood must leave room for the others.
@@ -85,8 +80,7 @@ impl Incoming {
         result
     }
 
-    async fn defer_in_turn(&self) -> bool {
-        let _turn = DEFERRING.acquire().await;
+    async fn defer_unless_expired(&self) -> bool {
         Instant::now() < self.defer_at + EXPIRED_AFTER && self.defer().await
     }
 
@@ -96,8 +90,7 @@ impl Incoming {
             Ok(Reply::private(BUSY))
         } else if in_all <= CROWD {
             self.defer_if_slow(work).await
-        } else if self.defer_in_turn().await {
-            tokio::time::sleep(LULL).await;
+        } else if self.bot.crowd.acknowledge(self.defer_unless_expired()).await {
             work.await
         } else {
             Err(Failure::TooLate)

@@ -48,6 +48,8 @@ pub fn hear(framework: &Arc<Framework>, shard: u32, name: &str, data: &RawValue)
         "GUILD_CREATE" | "GUILD_DELETE" => {
             let guild = read::<UnavailableGuild>(name, data).filter(|guild| !guild.unavailable);
             match guild.as_ref().map(id) {
+                // Every server sends one at each start, and a task for each would fill the memory.
+                Some(guild) if name == "GUILD_CREATE" && !bot.presence.is_gone(guild) => {}
                 Some(guild) if name == "GUILD_CREATE" => {
                     bot.spawn(async move { presence::invited(&shared, guild).await })
                 }

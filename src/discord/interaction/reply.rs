@@ -1,5 +1,6 @@
 //! Sending an interaction's answer, with the privacy that it must have.
 
+use futures_util::StreamExt;
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -12,6 +13,8 @@ use crate::session::reply::{Public, Reply};
 use crate::store::Receipt;
 
 const ALREADY_ACKNOWLEDGED: i64 = 40060;
+const CUT_SHORT: &str =
+    "There is more, but Hireling could not read it from this server's saved data. Try again.";
 
 /// The kinds of first response, by Discord's numbers.
 #[derive(Clone, Copy)]
@@ -118,6 +121,7 @@ impl Incoming {
     }
 
     async fn try_send(&self, answer: Reply, all_sent: &mut bool) -> Result<(), SendError> {
+        let _turn = answer.turn;
         // A large upload may outlast the time allowed for a first response.
         if answer.files.iter().any(|file| file.bytes.len() > 256 << 10) && !self.defer().await {
             return Ok(());
@@ -184,9 +188,21 @@ impl Incoming {
             self.follow_up(&part, None).await?;
         }
         for file in files {
-            self.follow_up(&Post::text(crate::markdown::escape(&file.name)), Some(file)).await?;
+            self.send_file(file).await?;
+        }
+        drop(answer.files);
+        let Some(mut later) = answer.later_files else { return Ok(()) };
+        while let Some(file) = later.next().await {
+            match file {
+                Ok(file) => self.send_file(&file).await?,
+                Err(_) => return self.follow_up(&Post::text(CUT_SHORT), None).await,
+            }
         }
         Ok(())
+    }
+
+    async fn send_file(&self, file: &File) -> Result<(), SendError> {
+        self.follow_up(&Post::text(crate::markdown::escape(&file.name)), Some(file)).await
     }
 
     /// Posts in the channel all but the first `sent` parts. The file goes with the first of all.

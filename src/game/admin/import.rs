@@ -9,7 +9,7 @@ use crate::rules::treasure::coins::{COPPER_IN_GOLD, Coins};
 use crate::rules::treasure::haul::Haul;
 use std::collections::BTreeSet;
 
-use super::old_log::{self, MOMENT};
+use super::old_log::{self, MOMENT, Unimported};
 use super::seats;
 use crate::campaign::by_post::{Answer, Trial, WORKING, Wanted};
 use crate::campaign::fit::require_rulebook_fits;
@@ -52,6 +52,7 @@ pub struct Exported {
     pub entries: usize,
     /// Files of older entries, for which the first had no room.
     pub volumes: usize,
+    pub missing: Option<Unimported>,
 }
 
 pub struct Imported {

@@ -36,6 +36,15 @@ pub struct Lengthened {
     pub expected: Vec<usize>,
 }
 
+/// The numbers of the files of older entries that a campaign is still waiting for.
+pub struct Unimported(pub Vec<usize>);
+
+impl Unimported {
+    pub fn of(campaign: &Campaign) -> Option<Self> {
+        campaign.tallies.expected.as_ref().map(|it| Self(it.serials.keys().copied().collect()))
+    }
+}
+
 /// Readies the log of a campaign that has been imported `here`. Returns how many rooms were left behind.
 pub(super) fn take_in(
     campaign: &mut Campaign,

@@ -1,5 +1,6 @@
 //! Making and deleting a campaign, and saying who runs it and where.
 
+use super::old_log::Unimported;
 use crate::campaign::offer::Offer;
 use crate::campaign::state::{Seats, Setup};
 use crate::game::play::{Asked, Visit};
@@ -50,6 +51,7 @@ pub struct Overview {
     pub seats: Seats,
     pub day: i64,
     pub own_classes: bool,
+    pub missing: Option<Unimported>,
 }
 
 pub struct Appointed {
@@ -99,7 +101,14 @@ pub fn create(visit: &mut Visit, name: &str, preset: Preset) -> Refusable<Founde
 pub fn show(play: &mut Play) -> Refusable<Overview> {
     let campaign = &play.campaign;
     let (setup, seats) = (campaign.setup.clone(), campaign.seats.clone());
-    Ok(Overview { setup, seats, day: play.scene().day, own_classes: campaign.rulebook.is_uploaded() })
+    let missing = Unimported::of(campaign);
+    Ok(Overview {
+        setup,
+        seats,
+        day: play.scene().day,
+        own_classes: campaign.rulebook.is_uploaded(),
+        missing,
+    })
 }
 
 pub fn appoint(play: &mut Play, user: UserId, removed: bool) -> Refusable<Appointed> {

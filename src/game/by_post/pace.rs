@@ -13,10 +13,8 @@ use crate::wall_clock::{UnixTime, parse_duration};
 enum Refused {
     #[error("A pace is a length of time such as `24h` or `2d`, or `off`, not {}.", quote(.0))]
     NotAPace(String),
-    #[error(
-        "Hireling cannot post in this channel, so its reminders would be lost. Give it View Channel and Send Messages (in Threads) here."
-    )]
-    CannotPost,
+    #[error("Hireling cannot post in this channel, so its reminders would be lost. {0}")]
+    CannotPost(&'static str),
 }
 
 impl Mistake for Refused {}
@@ -165,7 +163,10 @@ pub fn set(play: &mut Play, typed: &str) -> Refusable<Option<i64>> {
         _ => Some(parse_duration(typed).ok_or_else(|| Refused::NotAPace(typed.to_owned()))?),
     };
     limits::PACE.check_given(pace.map(|seconds| seconds / 60))?;
-    ensure!(pace.is_none() || play.caller.bot_can_post, Refused::CannotPost);
+    ensure!(
+        pace.is_none() || play.caller.bot_can_post,
+        Refused::CannotPost(play.caller.place.how_to_allow_posting())
+    );
     play.campaign.setup.edit().pace = pace;
     let deadline = Deadline::from_now(play);
     for id in play.campaign.scenes.keys_where(|scene| scene.place.is_some()) {

@@ -22,10 +22,8 @@ pub const SMALL_PRINT: &str = "-# ";
 pub enum Refused {
     #[error("The roll {} does not work. {}", quote(.0), .1)]
     BadRoll(String, DiceError),
-    #[error(
-        "Hireling cannot post in this channel. It needs View Channel and Send Messages (in Threads) here."
-    )]
-    CannotPost,
+    #[error("Hireling cannot post in this channel. {0}")]
+    CannotPost(&'static str),
     #[error("You have no post {} here to mend. Give the number under it, like `12`.", quote(.0))]
     NotYours(String),
     #[error("That makes the message too long, by {0}. Put the rest in a new post.")]
@@ -53,7 +51,10 @@ pub struct OwnPost {
 }
 
 pub fn speaker(play: &mut Play, who: Option<String>) -> Refusable<Speaker> {
-    ensure!(play.caller.bot_can_post || play.caller.bot_has_webhooks, Refused::CannotPost);
+    ensure!(
+        play.caller.bot_can_post || play.caller.bot_has_webhooks,
+        Refused::CannotPost(play.caller.place.how_to_allow_posting())
+    );
     Speaker::find(play, who)
 }
 

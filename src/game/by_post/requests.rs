@@ -26,10 +26,8 @@ enum Refused {
     SeveralFit(String, usize),
     #[error("Name `who` is asked. A request pings its players, and that adds them to this private thread.")]
     WholePartyInPrivate,
-    #[error(
-        "Hireling cannot post in this channel, so nobody would see the request. Give it View Channel and Send Messages (in Threads) here."
-    )]
-    CannotPost,
+    #[error("Hireling cannot post in this channel, so nobody would see the request. {0}")]
+    CannotPost(&'static str),
 }
 
 impl Mistake for Refused {}
@@ -99,7 +97,7 @@ pub fn request(
     blind: bool,
 ) -> Refusable<Requested> {
     play.require_gm()?;
-    ensure!(play.caller.bot_can_post, Refused::CannotPost);
+    ensure!(play.caller.bot_can_post, Refused::CannotPost(play.caller.place.how_to_allow_posting()));
     ensure!(who.is_some() || play.may_ping_in(play.caller.place), Refused::WholePartyInPrivate);
     let ids = play.find_all(who.unwrap_or_else(|| PARTY.to_owned()))?;
     let ids = if matches!(ask, Wanted::Skill { .. }) { able(play, ids)? } else { ids };

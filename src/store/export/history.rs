@@ -7,6 +7,7 @@ use serde::Serialize;
 use sqlx::{ConnectOptions, Connection, Row, SqliteConnection};
 use tokio::runtime::Handle;
 
+use super::limits::LONGEST_ENTRY;
 use crate::campaign::log::Entry;
 use crate::campaign::moving::Act;
 use crate::ids::{CampaignId, ChannelId, UserId};
@@ -108,8 +109,10 @@ impl History {
         for row in query.bind(skip as i64).fetch_all(&mut self.connection).await? {
             let id = row.try_get("id")?;
             let throws = row.try_get::<Option<&str>, _>("dice")?.map(serde_json::from_str::<Throws>);
+            let mut entry = Entry { subjects: self.subjects.of(id).collect(), ..entry(&row)? };
+            entry.sum_up_past(LONGEST_ENTRY);
             page.push(Logged {
-                entry: Entry { subjects: self.subjects.of(id).collect(), ..entry(&row)? },
+                entry,
                 dice: throws.transpose()?.unwrap_or_default().open,
                 readers: self.readers.of(id).collect(),
             });

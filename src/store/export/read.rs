@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, SeqAccess, Visit
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::limits::{CHARACTERS, DICE, ENTRIES, PART, REST, UNPACKED};
+use super::limits::{CHARACTERS, DICE, ENTRIES, REST, UNPACKED, check_values};
 use super::shape::{self, Misread};
 use crate::campaign::moving::{Carried, Parcel};
 use crate::limits::Limit;
@@ -75,7 +75,9 @@ pub fn read(text: &str) -> Refusable<(Parcel, Vec<Carried>)> {
     let characters = characters.map(|list| items("characters", list, CHARACTERS)).transpose()?;
     let entries = items("log", fields.remove("log").unwrap_or(RawValue::NULL), ENTRIES)?;
     let log = entries.into_iter().enumerate().map(logged).collect::<Refusable<_>>()?;
-    REST.check(fields.values().chain(&volume).map(|field| field.get().len()).sum::<usize>())?;
+    let rest = || fields.values().chain(&volume).map(|field| field.get());
+    REST.check(rest().map(str::len).sum::<usize>())?;
+    check_values(rest())?;
     if let Some(volume) = volume {
         return Ok((Parcel::Volume(typed("volume", value(volume))?), log));
     }
@@ -114,7 +116,7 @@ fn items<'a>(name: &str, list: &'a RawValue, limit: Limit) -> Refusable<Vec<&'a 
     let not_a_list = |_| Misread(name.to_owned(), "It is not a list.".to_owned());
     let (items, beyond) = list.deserialize_seq(Items(limit)).map_err(not_a_list)?;
     limit.check(items.len() + beyond)?;
-    PART.check(items.iter().map(|item| item.get().len()).max().unwrap_or(0))?;
+    items.iter().try_for_each(|item| check_values([item.get()]))?;
     Ok(items)
 }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tokio::runtime::Handle;
 
 use super::history::History;
-use super::limits::{ENTRIES, PART, UNPACKED};
+use super::limits::{ENTRIES, LONGEST_ENTRY, REST, UNPACKED, check_values};
 use super::shape;
 use crate::campaign::moving::{OlderLog, Volume, Whereabouts};
 use crate::ids::{CampaignId, CreatureId};
@@ -28,14 +28,13 @@ const PLAIN: i64 = UPLOAD.most * 9 / 10;
 /// Entries that stay in the campaign's own file when the rest need others, so that it can be played alone.
 const RECENT: usize = 1_000;
 /// A file of older entries ends here, packed, which leaves room for one more and for what gzip holds back.
-const VOLUME: i64 = UPLOAD.most - PART.most * 3 / 2;
+const VOLUME: i64 = UPLOAD.most - LONGEST_ENTRY as i64 * 3 / 2;
 /// Or here, unpacked, since an import holds all of it at once.
 const VOLUME_UNPACKED: i64 = 32 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "Even compressed and without its log, this campaign is past the {} MiB that Discord carries. Delete characters or macros that are no longer used, or ask whoever hosts the bot for a backup.",
-    UPLOAD.most >> 20
+    "Even compressed and without its log, this campaign is too large for one file. Delete what is no longer used, such as characters, macros or tables, or ask whoever hosts the bot for a backup."
 )]
 struct TooLarge;
 
@@ -129,6 +128,9 @@ impl Export {
     }
 
     fn pack(&mut self) -> Result<Refusable<Packed>, StoreError> {
+        if !self.could_be_imported() {
+            return Ok(Err(TooLarge.into()));
+        }
         let entries = Handle::current().block_on(self.history.survey())?;
         let mut plain = Capped { inner: Vec::new(), room: PLAIN };
         if self.write_with(&mut serde_json::Serializer::pretty(&mut plain), None)? {
@@ -158,6 +160,12 @@ impl Export {
             }
         }
         Ok(Err(TooLarge.into()))
+    }
+
+    /// Holds the fields to the limits of an import. The log and the characters are always within theirs.
+    fn could_be_imported(&self) -> bool {
+        let fields = text(&self.fields);
+        REST.check(fields.len()).is_ok() && check_values([&*fields]).is_ok()
     }
 
     /// The campaign's own file, if it fits.

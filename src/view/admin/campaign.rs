@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::game::admin::import::{Exported, Imported};
-use crate::game::admin::old_log::Lengthened;
+use crate::game::admin::old_log::{Lengthened, Unimported};
 use crate::game::admin::privacy::{ForgetWarning, Forgotten, Privacy};
 use crate::game::admin::seats::{Appointed, Bound, DeleteWarning, Deleted, Founded, Overview};
 use crate::game::admin::setup::{Changed, NewClasses};
@@ -108,6 +108,17 @@ impl Tell for Exported {
             let files = count(self.volumes, "more file");
             say!(pen, "Its older entries follow in {files}. Import this one first, and then each of those.");
         }
+        if let Some(missing) = &self.missing {
+            missing.tell(pen);
+            say!(pen, "This export lacks those entries, so import them and export again.");
+        }
+    }
+}
+
+impl Tell for Unimported {
+    fn tell(&self, pen: &mut Pen) {
+        let files = some_of(self.0.iter().map(|it| format!("`older-log-{it}`")));
+        say!(pen, "**Its import is not finished.** The log still waits for {files}, by `/campaign import`.");
     }
 }
 
@@ -154,6 +165,7 @@ impl Tell for Overview {
         for (heading, settings) in [("On", switched("on")), ("Off", switched("off"))] {
             say!(pen, "{heading}: {}", if settings.is_empty() { "nothing" } else { &settings });
         }
+        self.missing.tell(pen);
     }
 }
 

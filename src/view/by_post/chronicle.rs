@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 
-use super::html::{self, text};
+use super::html::{self, text, with_names_isolated};
 use crate::campaign::log::Entry;
 use crate::campaign::writing::Voice;
 use crate::game::by_post::log::Frontispiece;
@@ -86,6 +86,9 @@ impl Chronicle {
         let words = html::lines(lines, &|tag| self.name(tag));
         let (mark, undone) = (entry.mark() + &when(entry.undone, ", undone"), when(entry.undone, " undone"));
         let Some(Voice { name, .. }) = &entry.voice else {
+            // Below its first line, a whisper is someone's own words, in a direction of their own.
+            let prose_from = words.find('\n').filter(|_| entry.confidant.is_some()).unwrap_or(words.len());
+            let words = with_names_isolated(&words[..prose_from]) + &words[prose_from..];
             let secret = when(entry.gm.is_some() || entry.confidant.is_some(), " secret");
             return format!(
                 "<div class=\"event{secret}{undone}\"><p><small>{mark}</small> {words}</p></div>\n"
@@ -99,6 +102,7 @@ impl Chronicle {
             }
         };
         let (name, by) = (text(name.as_typed()), text(&with(" by ", entry.actor.map(|it| self.person(it)))));
+        let by = with_names_isolated(&by);
         format!(
             "<article class=\"post{undone}\">{face}<div><b><bdi>{name}</bdi></b> <small>{mark}{by}</small><p>{words}</p></div></article>\n"
         )
@@ -146,7 +150,7 @@ impl Chronicle {
                     scene.iter().filter_map(|it| it.speaker.as_deref()).filter(|name| seen.insert(*name));
                 let cast = Some(text(&list(cast.take(CAST_NAMED)))).filter(|cast| !cast.is_empty());
                 let title = number.map_or("Whispers".to_owned(), |number| format!("Scene {number}"));
-                body += &format!("<h3>{title}{}</h3>\n", with(" · ", cast));
+                body += &format!("<h3>{title}{}</h3>\n", with_names_isolated(&with(" · ", cast)));
                 body.extend(scene.iter().map(|it| it.html.as_str()));
             }
         }

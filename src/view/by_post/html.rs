@@ -14,8 +14,33 @@ const STYLES: [(&str, &str, &str, &str); 5] = [
 /// Bytes to look ahead for a closing mark. No message is longer, and an edited log must not take quadratic time.
 const REACH: usize = 8_000;
 
+/// It drops the controls that would set the direction of whatever follows the text.
 pub fn text(plain: &str) -> String {
+    let plain = plain.replace(|c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), "");
     plain.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+fn is_right_to_left(c: char) -> bool {
+    matches!(
+        c,
+        '\u{590}'..='\u{8ff}' | '\u{200f}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'
+            | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}'
+    )
+}
+
+/// For the bot's own sentences: isolates each name in Arabic, Hebrew or the like, which would otherwise turn
+/// its line about and pull in the numbers beside it. The log does not mark names, so it goes by their letters.
+pub fn with_names_isolated(mut html: &str) -> String {
+    let is_in_a_name = |c: char| is_right_to_left(c) || " -'’\u{200c}\u{200d}".contains(c);
+    let mut isolated = String::with_capacity(html.len());
+    while let Some(start) = html.find(is_right_to_left) {
+        let (before, rest) = html.split_at(start);
+        let name = rest.split(|c| !is_in_a_name(c)).next().unwrap_or(rest);
+        let name = name.trim_end_matches(|c| !is_right_to_left(c));
+        isolated.extend([before, "<bdi>", name, "</bdi>"]);
+        html = &rest[name.len()..];
+    }
+    isolated + html
 }
 
 /// `name` puts words to what stands between angle brackets, such as a mention.
@@ -75,6 +100,13 @@ fn inline(mut rest: &str, name: &dyn Fn(&str) -> Option<String>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_cannot_change_the_direction_of_its_line() {
+        let line = text("عمر بن علي hits Og\u{202e}re, דוד 2 and עדי: 4 → 1 hp");
+        let isolated = "<bdi>عمر بن علي</bdi> hits Ogre, <bdi>דוד</bdi> 2 and <bdi>עדי</bdi>: 4 → 1 hp";
+        assert_eq!(with_names_isolated(&line), isolated);
+    }
 
     #[test]
     fn markup_becomes_balanced_tags_and_everything_else_stays_text() {

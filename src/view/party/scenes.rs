@@ -4,11 +4,16 @@ use crate::game::party::scenes::{Glimpse, Joined, Split};
 use crate::view::prelude::*;
 use crate::view::working::time_of_day;
 
+const ADD_THE_BOT: &str = "-# Hireling can post trackers and reminders in a private thread only as a member. If it is not one, mention @Hireling here once.";
+
 impl Tell for Split {
     fn tell(&self, pen: &mut Pen) {
         if self.names.is_empty() {
             return pen.about(&self.excused, |pen, _| {
-                say!(pen, "They are in a scene of their own here, still hidden.")
+                say!(pen, "They are in a scene of their own here, still hidden.");
+                if self.is_private {
+                    say!(pen, "{ADD_THE_BOT}");
+                }
             });
         }
         let verb = if self.names.len() == 1 { "is" } else { "are" };
@@ -19,6 +24,7 @@ impl Tell for Split {
         );
         if self.is_private {
             say!(pen, "What happens in it stays in this thread until then.");
+            say!(pen, "{ADD_THE_BOT}");
         }
         pen.about(&self.skipped, |pen, skipped| {
  if !skipped.is_none() { say!(pen, "The clock here is {skipped} from the one they left. Their effects keep the time they had."); }

@@ -4,14 +4,15 @@ mod burst;
 mod growth;
 mod heavy;
 mod many;
+mod neighbours;
 mod rig;
 mod roll;
 
-#[allow(dead_code, unused_imports, reason = "only the killing is borrowed from the tests")]
+#[allow(dead_code, unused_imports, reason = "only some of it is borrowed from the tests")]
 #[path = "../../table/faults"]
 mod faults {
     pub mod crashes;
-    mod play;
+    pub mod play;
     mod process;
 }
 
@@ -21,14 +22,17 @@ use futures_util::FutureExt;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
+    let kills = std::env::var("KILLS").map_or(100, |typed| typed.parse().unwrap());
     let parts = [
         ("roll", roll::roll().boxed_local()),
         ("grown", growth::grown().boxed_local()),
         ("burst", burst::burst().boxed_local()),
         ("undo", heavy::undo().boxed_local()),
         ("export", heavy::export().boxed_local()),
+        ("neighbours", neighbours::neighbours().boxed_local()),
+        ("downloads", neighbours::downloads().boxed_local()),
         ("many", many::many().boxed_local()),
-        ("kills", faults::crashes::kill_at_random(1_000, 1).boxed_local()),
+        ("kills", faults::crashes::kill_at_random(kills, 1).boxed_local()),
         ("scenes", growth::scenes().boxed_local()),
         ("panel", growth::panel().boxed_local()),
     ];

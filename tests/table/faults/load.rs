@@ -198,7 +198,12 @@ async fn a_log_too_large_even_when_compressed_moves_whole_in_several_files() {
     play(&mut table, &["as gm"]).await;
     assert!(import(&mut table, older).await.contains("Still to import: `older-log-1`"));
     assert!(import(&mut table, older).await.contains("imported already"));
+    for line in ["/campaign show", "/campaign export"] {
+        let said = play(&mut table, &[line]).await;
+        assert!(said.contains("import is not finished") && said.contains("`older-log-1`"), "{said}");
+    }
     assert!(import(&mut table, oldest).await.contains("whole again"));
+    assert!(!play(&mut table, &["/campaign show"]).await.contains("not finished"));
     let log = play(&mut table, &["as ana", "/log"]).await;
     assert!(log.find("**Gorm** joins").unwrap() < log.find("Gorm takes").unwrap(), "{log}");
     assert_moved_whole(table, 5_000).await;

@@ -3,6 +3,7 @@
 // They send signals.
 #![cfg(unix)]
 
+mod budget;
 mod crashes;
 mod databases;
 mod first_contact;

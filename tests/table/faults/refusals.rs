@@ -126,3 +126,19 @@ async fn a_pace_is_refused_where_the_bot_cannot_post() {
     assert!(play(&mut table, &["/campaign set pace 1d"]).await.contains("#3 The pace is"));
     finish(table).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn in_a_private_thread_that_the_bot_has_not_joined_each_failure_says_how_to_add_it() {
+    let (mut table, thread) = (table().await, "table/!plot".parse().unwrap());
+    table.discord().set_channel(&thread, ChannelState::NotJoined);
+    let split = play(&mut table, &["/campaign set pace 24h", "in table/!plot", "/scene split Gorm"]).await;
+    assert!(split.contains("mention @Hireling here"), "{split}");
+    for lines in [&["/request save"], &["wait 23h"]] {
+        let said = play(&mut table, lines).await;
+        assert!(said.contains("Mention @Hireling there once") && !said.contains("Check that"), "{said}");
+    }
+    table.discord().set_channel(&thread, ChannelState::Forbidden);
+    let refused = play(&mut table, &["/request save"]).await;
+    assert!(refused.contains("mention @Hireling here"), "{refused}");
+    finish(table).await;
+}

@@ -94,3 +94,18 @@ async fn a_post_that_no_way_can_deliver_is_never_lost() {
     assert_eq!(said(table.discord(), &dm(GM), "unheard").len(), 1);
     finish(table).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_post_or_a_reply_is_noted_on_disk_as_soon_as_discord_confirms_it() {
+    let mut table = table().await;
+    for line in ["/say once", "/damage 1 target:Gorm"] {
+        // The second command writes nothing, but waits its turn behind the note.
+        play(&mut table, &[line, "/hp show who:Gorm"]).await;
+        assert_eq!(
+            figure(&database(table.data_dir(), "home"), "SELECT count(*) FROM outbox").await,
+            0,
+            "{line}"
+        );
+    }
+    finish(table).await;
+}

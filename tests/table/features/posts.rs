@@ -1,12 +1,48 @@
 //! What a transcript cannot show of posts: their pictures and lengths, the chronicle, and the real clock.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use hireling::testing::local::{Argument, Exchange, File, Invocation, Message};
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage, RgbaImage};
 use jiff::Timestamp;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::game::{Game, PLAIN, assert_refused, assert_says};
 
-const GIF: &[u8] = b"GIF89a face";
-const GIF_ADDRESS: &str = "data:image/gif;base64,R0lGODlhIGZhY2U=";
+const RED: [u8; 3] = [255, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    picture.into().write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+/// Red on the left and blue on the right.
+fn halves(width: u32, height: u32, format: ImageFormat) -> Vec<u8> {
+    encoded(RgbImage::from_fn(width, height, |x, _| Rgb(if x < width / 2 { RED } else { BLUE })), format)
+}
+
+fn decoded(address: &str) -> RgbImage {
+    image::load_from_memory(&STANDARD.decode(address.split_once(',').unwrap().1).unwrap()).unwrap().to_rgb8()
+}
+
+/// A JPEG that claims this size.
+fn jpeg_claiming(side: u16) -> Vec<u8> {
+    let mut file = halves(8, 8, ImageFormat::Jpeg);
+    let frame = file.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+    file[frame + 5..frame + 9].copy_from_slice(&[side.to_be_bytes(); 2].concat());
+    file
+}
+
+/// As a phone saves it: on its side, with a note that says so, a thumbnail's end marker, and more after its own.
+fn photograph() -> Vec<u8> {
+    let exif =
+        b"\xff\xe1\0\x24Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0\xff\xd9";
+    let file = halves(640, 480, ImageFormat::Jpeg);
+    [&file[..2], exif, &file[2..], &[7; 300 << 10]].concat()
+}
 
 fn posts(turn: &Exchange) -> Vec<&Message> {
     turn.messages.iter().map(|shown| &shown.message).filter(|message| message.speaker.is_some()).collect()
@@ -32,26 +68,69 @@ async fn chronicle(game: &mut Game) -> String {
 #[tokio::test]
 async fn each_post_wears_its_own_speakers_face_even_after_a_restart() {
     let mut game = Game::barrow().await;
-    portray(&mut game, "Gorm", GIF).await;
-    assert_eq!(face(&mut game, "/say Hi who:Gorm").await.as_deref(), Some(GIF_ADDRESS));
+    portray(&mut game, "Gorm", &halves(8, 8, ImageFormat::Gif)).await;
+    let address = face(&mut game, "/say Hi who:Gorm").await.unwrap();
     game.play("restart 30d").await;
     assert_eq!(face(&mut game, "/say Rain falls.").await, None);
     game.play("/char set name Gorm the Bold who:Gorm\nas ana").await;
-    assert_eq!(face(&mut game, "/say Hi").await.as_deref(), Some(GIF_ADDRESS));
+    assert_eq!(face(&mut game, "/say Hi").await.as_ref(), Some(&address));
+}
+
+#[tokio::test]
+async fn a_picture_is_scaled_to_a_square_and_a_photograph_turned_upright() {
+    let mut game = Game::barrow().await;
+    for (file, side, is_turned) in [
+        (photograph(), 240, true),
+        (halves(300, 900, ImageFormat::Png), 240, false),
+        (halves(64, 16, ImageFormat::WebP), 16, false),
+    ] {
+        portray(&mut game, "Gorm", &file).await;
+        let kept = decoded(&face(&mut game, "/say Hi who:Gorm").await.unwrap());
+        let corners = [(0, 0), (side - 1, 0), (0, side - 1)].map(|(x, y)| kept.get_pixel(x, y)[0] > 200);
+        assert_eq!((kept.dimensions(), corners), ((side, side), [true, is_turned, !is_turned]));
+    }
+}
+
+#[tokio::test]
+async fn a_picture_that_is_cut_off_or_enormous_is_refused() {
+    let mut game = Game::barrow().await;
+    let whole = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::WebP];
+    for file in whole.map(|format| halves(64, 64, format)) {
+        for length in [file.len() * 4 / 5, 20] {
+            assert_refused(&portray(&mut game, "Gorm", &file[..length]).await, &["cut off"]);
+        }
+    }
+    assert_refused(&portray(&mut game, "Gorm", &photograph()[..3_000]).await, &["cut off"]);
+    assert_refused(&portray(&mut game, "Gorm", &jpeg_claiming(20_000)).await, &["20,000 × 20,000"]);
+    assert_refused(&portray(&mut game, "Gorm", &vec![0; (8 << 20) + 1]).await, &["8 MiB", "8.1 MiB"]);
+    assert_eq!(face(&mut game, "/say Hi who:Gorm").await, None);
+}
+
+#[tokio::test]
+async fn names_are_isolated_in_the_chronicle() {
+    let mut game = Game::barrow().await;
+    game.play(
+        "/char set name عمر who:Gorm\n/damage 1 target:عمر\n/say Halt who:Og\u{202e}re\nas ana\n/say Hi",
+    )
+    .await;
+    let page = chronicle(&mut game).await;
+    assert_eq!(page.matches("عمر").count(), page.matches("<bdi>عمر</bdi>").count());
+    assert!(page.contains("<bdi>عمر</bdi> takes") && !page.contains('\u{202e}'), "{page}");
 }
 
 #[tokio::test]
 async fn portraits_are_held_to_their_sizes_and_a_full_set_can_be_moved() {
-    let (mut game, largest) = (Game::barrow().await, [GIF, &vec![0; (256 << 10) - GIF.len()]].concat());
-    assert_refused(&portray(&mut game, "Gorm", &[&largest, GIF].concat()).await, &["256 KiB", "257 KiB"]);
-    for number in 0..8 {
+    let (mut game, mut noise) = (Game::barrow().await, Xoshiro256PlusPlus::seed_from_u64(1));
+    let largest =
+        &encoded(RgbaImage::from_fn(240, 240, |_, _| noise.random::<[u8; 4]>().into()), ImageFormat::Png);
+    for number in 0..9 {
         game.play(&format!("/char create Hero{number} fighter {PLAIN} hp:8")).await;
         for who in [format!("Guard{number}"), format!("Hero{number}")] {
-            assert_says(&portray(&mut game, &who, &largest).await.to_string(), &["new portrait"]);
+            assert_says(&portray(&mut game, &who, largest).await.to_string(), &["new portrait"]);
         }
     }
-    assert_refused(&portray(&mut game, "Gorm", GIF).await, &["2 MiB", "characters"]);
-    assert_refused(&portray(&mut game, "Guard9", GIF).await, &["2 MiB", "other people"]);
+    assert_refused(&portray(&mut game, "Gorm", largest).await, &["2 MiB", "characters"]);
+    assert_refused(&portray(&mut game, "Guard9", largest).await, &["2 MiB", "other people"]);
     let export = game.turn("/campaign export").await.messages[0].message.files[0].bytes.clone();
     game.play("in other:table").await;
     game.upload("campaign import", export).await;
@@ -85,7 +164,8 @@ async fn the_longest_post_arrives_whole_and_each_part_is_mended_alone() {
 #[tokio::test]
 async fn posts_portraits_whispers_and_notes_move_with_the_campaign() {
     let mut game = Game::barrow().await;
-    portray(&mut game, "Gorm", GIF).await;
+    portray(&mut game, "Gorm", &halves(8, 8, ImageFormat::Gif)).await;
+    let address = face(&mut game, "/say Hi who:Gorm").await.unwrap();
     game.play("/note xnote\nas ana\n/say xpost\n/whisper xwhisper\n/quiet 22 until:7 zone:Berlin\nas gm")
         .await;
     let before = game.export().await;
@@ -95,15 +175,19 @@ async fn posts_portraits_whispers_and_notes_move_with_the_campaign() {
     for field in ["portraits", "notes", "quiet"] {
         assert!(before[field] == after[field] && before[field].as_object().unwrap().len() == 1, "{field}");
     }
-    assert_says(&chronicle(&mut game).await, &["<bdi>Gorm</bdi>", "xpost", "xwhisper", "xnote", GIF_ADDRESS]);
+    assert_says(&chronicle(&mut game).await, &["<bdi>Gorm</bdi>", "xpost", "xwhisper", "xnote", &address]);
     let seen = game.play("as bo\n/log").await;
     assert!(seen.contains("xpost") && !seen.contains("xwhisper"), "{seen}");
     assert_says(&game.play("as ana\n/log").await, &["xwhisper"]);
-    assert_eq!(face(&mut game, "/say Hi").await.as_deref(), Some(GIF_ADDRESS));
+    assert_eq!(face(&mut game, "/say Hi").await.as_ref(), Some(&address));
 
     game.play("as gm\nin third:table").await;
-    let forged = before.to_string().replace(GIF_ADDRESS, "data:image/gif;base64,x)}</style>");
+    let forged = before.to_string().replace(&address, "data:image/gif;base64,x)}</style>");
     assert_refused(&game.upload("campaign import", forged).await, &["portraits", "PNG, JPEG or GIF"]);
+    let enormous = format!("data:image/jpeg;base64,{}", STANDARD.encode(jpeg_claiming(20_000)));
+    game.upload("campaign import", before.to_string().replace(&address, &enormous)).await;
+    let page = chronicle(&mut game).await;
+    assert!(page.contains("xpost") && !page.contains("data:image"));
 }
 
 #[tokio::test]

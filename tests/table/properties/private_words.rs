@@ -11,7 +11,11 @@ const STEPS: usize = 15;
 const READINGS: [&str; 5] = ["/catchup", "/log", "/log download:true", "/note", "/stats"];
 
 fn portrait(who: &str, face: &str) -> Step {
-    let file = Argument::File(File::new("face.gif", format!("GIF89a{face}").as_bytes()));
+    // Each face is a different row of greys.
+    let grey = |x: u32, _| image::Luma([face.as_bytes().get(x as usize).copied().unwrap_or(0)]);
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::GrayImage::from_fn(32, 32, grey).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let file = Argument::File(File::new("face.png", png.into_inner()));
     let command = Invocation::new("char portrait").with("file", file).with("who", Argument::Text(who.into()));
     Step::new(GM, Deed::Run(command))
 }
