@@ -22,6 +22,9 @@ pub struct RandomTable {
     pub is_open: bool,
     #[serde(default)]
     pub hooks: BTreeSet<Hook>,
+    /// It rolls as Foundry does: every row that covers the roll comes up, and a roll that has none is made again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_from_foundry: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -3,8 +3,9 @@
 use crate::game::combat::bestiary;
 use crate::game::exploration::tables;
 use crate::game::play::Visit;
+use crate::limits::OutOfRange;
 use crate::post::{Field, Form};
-use crate::reading::printed::{STAT_LINE, TABLE_BYTES};
+use crate::reading::printed::{STAT_LINE, TABLE_BYTES, require_text};
 use crate::refusal::{Mistake, Refusable, Refusal};
 use crate::session::files::Upload;
 use crate::session::reply::{Manner, Replied, Reply};
@@ -14,10 +15,14 @@ use crate::view::buttons::{Pasted, Press};
 use crate::view::pen::Tell;
 
 #[derive(Debug, thiserror::Error)]
-#[error("Give the table as `text` or as a `file`, not both.")]
-struct TextAndFile;
+enum Refused {
+    #[error("Give the table as `text` or as a `file`, not both.")]
+    TextAndFile,
+    #[error("{0} If it is a workbook or a PDF, save only the table, as “CSV UTF-8” or as plain text.")]
+    TooLarge(OutOfRange),
+}
 
-impl Mistake for TextAndFile {}
+impl Mistake for Refused {}
 
 pub fn form(what: Pasted) -> Form {
     let (title, label, longest) = match what {
@@ -57,9 +62,20 @@ pub async fn table(
     file: Option<Upload<'_>>,
 ) -> Replied {
     let text = match (text, file) {
-        (Some(_), Some(_)) => return Err(Refusal::from(TextAndFile).into()),
-        (None, Some(file)) => Some(file.text(TABLE_BYTES).await?),
+        (Some(_), Some(_)) => return Err(Refusal::from(Refused::TextAndFile).into()),
+        (None, Some(file)) => Some(table_file(file).await?),
         (text, None) => text,
     };
     paste(asker, Pasted::Table, Some(name), text).await
+}
+
+/// A workbook or a PDF is refused by name, before it can fail to decode.
+async fn table_file(Upload { size, bytes }: Upload<'_>) -> Refusable<String> {
+    TABLE_BYTES.check(size).map_err(Refused::TooLarge)?;
+    let checked = async {
+        let bytes = bytes.await?;
+        require_text(&bytes)?;
+        Ok(bytes)
+    };
+    Upload { size, bytes: Box::pin(checked) }.text(TABLE_BYTES).await
 }

@@ -232,15 +232,10 @@ fn keep(play: &mut Play, mut kept: KeptMonster) -> Refusable<()> {
 
 /// `Goblins (4)` are Goblin 1 to 4. A plural that is not plain is left as it is.
 fn singular(play: &Play, name: String) -> String {
-    let listed = |words: &str| {
+    printed::singular(name, |words| {
         let (it, _) = play.rules.book.monsters.get(words)?;
         is_same_noun(it.key(), &fold(words)).then(|| it.as_typed().to_owned())
-    };
-    let by_last_word =
-        || name.rsplit_once(' ').and_then(|(kind, noun)| Some(format!("{kind} {}", listed(noun)?)));
-    let stem = name.strip_suffix('s').filter(|stem| stem.len() > 2 && !stem.ends_with(['s', 'e', 'u', 'i']));
-    let guessed = || stem.map(str::to_owned).or_else(by_last_word).filter(|_| !name.contains(" of "));
-    listed(&name).or_else(guessed).unwrap_or(name)
+    })
 }
 
 /// The monster that a stat line gives, and the number that it names.

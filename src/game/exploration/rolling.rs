@@ -8,26 +8,43 @@ use crate::game::effects::inflict;
 use crate::game::exploration::tables::{self, DEEPEST};
 use crate::game::magic::outcome::Fate;
 use crate::game::prelude::*;
-use crate::reading::amounts::leading_number;
-use crate::reading::printed::dice_in;
+use crate::reading::printed::{dice_in, monsters_in};
 use crate::rules::book::kinds::{SaveEffect, SaveKind};
-use crate::rules::exploration::entry::{self, Deeds};
+use crate::rules::exploration::entry::Deeds;
 use crate::rules::health::blast::Blast;
 use crate::secret::Secret;
-use crate::text::{fold, number};
 use std::collections::BTreeSet;
 
-/// Further tables that one entry may roll, so that a few large ones cannot multiply without bound.
+/// Further tables that one entry may roll, and entries in all, so that a few tables cannot multiply without bound.
 const MOST_LINKS: usize = 3;
-const LONGEST_MONSTER: usize = 4;
+const MOST_ENTRIES: usize = 125;
 const MOST_MONSTERS: usize = 3;
+/// Rolls on a table from Foundry that may land in a gap before it gives up.
+const MOST_REROLLS: usize = 100;
 
 pub struct TableRolled {
     pub name: Name,
     pub thrown: Thrown,
-    /// Its words, and in place of each of its dice the roll. `None` in a gap.
-    pub entry: Option<Vec<(String, Option<Thrown>)>>,
+    /// None in a gap, and several where Foundry's rows overlap.
+    pub entries: Vec<EntryRolled>,
+    /// A limit left some of its rows or links unrolled.
+    pub is_cut_short: bool,
+}
+
+/// An entry's words, and in place of each of its dice the roll.
+type Parts = Vec<(String, Option<Thrown>)>;
+
+pub struct EntryRolled {
+    pub parts: Parts,
     pub further: Vec<Secret<TableRolled>>,
+}
+
+/// What all the entries of one roll have come to so far.
+#[derive(Default)]
+struct Results {
+    count: usize,
+    entries: Vec<String>,
+    monsters: Vec<Wanderers>,
 }
 
 /// A roll, and what it and the further ones ask for.
@@ -47,77 +64,88 @@ pub struct Befell {
     pub unsettled: Secret<BTreeSet<String>>,
 }
 
-/// `[[Goblin]]`, `3 goblins`, `three goblins`, or an entry that starts with the name.
-fn monsters_in(play: &Play, text: &str) -> Vec<Wanderers> {
-    let (words, bracketed): (_, Vec<_>) = (entry::words(text), entry::links(text).map(fold).collect());
-    let named_at = |at: usize| {
-        let count = at.checked_sub(1).and_then(|before| match &*words[before].to_lowercase() {
-            "a" | "an" => (at == 1).then_some(1),
-            word => leading_number(word).filter(|(_, rest)| rest.is_empty()).map(|(count, _)| count),
-        });
-        (1..=LONGEST_MONSTER.min(words.len() - at)).rev().find_map(|length| {
-            let name = words[at..at + length].join(" ");
-            let after = words.get(at + length).and_then(|word| number(word));
-            let is_meant = at == 0 || count.is_some() || bracketed.contains(&fold(&name));
-            let monster = bestiary::known(play, Some(&name).filter(|_| is_meant)?)?.name;
-            Some(Wanderers { monster, count: count.or(after).filter(|count| *count > 0), line: None })
-        })
-    };
-    (0..words.len()).filter_map(named_at).collect()
-}
-
 pub fn draw(play: &mut Play, key: i64, is_secret: bool) -> Refusable<Drawn> {
-    let (mut entries, mut monsters) = (Vec::new(), Vec::new());
-    let rolled = descend(play, key, is_secret, DEEPEST, &mut entries, &mut monsters)?;
-    let mut seen = BTreeSet::new();
+    let mut results = Results::default();
+    let rolled = roll_table(play, key, is_secret, DEEPEST, &mut results)?;
+    let (Results { entries, mut monsters, .. }, mut seen) = (results, BTreeSet::new());
     monsters.retain(|it| seen.len() < MOST_MONSTERS && seen.insert(it.monster.clone()));
     Ok(Drawn { rolled, entries, monsters })
 }
 
-fn descend(
+/// `depth` is how many tables in a row may still be rolled, counting this one.
+fn roll_table(
     play: &mut Play,
     key: i64,
     is_secret: bool,
     depth: usize,
-    entries: &mut Vec<String>,
-    monsters: &mut Vec<Wanderers>,
+    results: &mut Results,
 ) -> Refusable<Secret<TableRolled>> {
     let table = &play.campaign.tables[key];
-    let is_secret = is_secret || !table.is_open;
-
-    let (name, thrown) =
-        (table.name.clone(), tables::die_of(table)?.roll(&mut play.cup.secret_if(is_secret))?);
-    let Some(row) = table.rows.iter().find(|row| (row.from..=row.to).contains(&thrown.total)) else {
-        return Ok(Secret::when(is_secret, TableRolled { name, thrown, entry: None, further: vec![] }));
-    };
-    // A stat line's dice are its figures, and are not rolled.
-    if let Some(monster) = bestiary::statted_in(play, &row.text) {
-        monsters.push(Wanderers { monster, count: None, line: Some(row.text.clone()) });
-        let entry = Some(vec![(row.text.clone(), None)]);
-        return Ok(Secret::when(is_secret, TableRolled { name, thrown, entry, further: vec![] }));
+    let (is_secret, die) = (is_secret || !table.is_open, tables::die_of(table)?);
+    let (rerolls, most_rows) = if table.is_from_foundry { (MOST_REROLLS, usize::MAX) } else { (0, 1) };
+    let rows_for = |roll: i64| table.rows.iter().filter(move |row| (row.from..=row.to).contains(&roll));
+    let mut thrown = die.roll(&mut play.cup.secret_if(is_secret))?;
+    for _ in 0..rerolls {
+        if rows_for(thrown.total).next().is_some() {
+            break;
+        }
+        thrown = die.roll(&mut play.cup.secret_if(is_secret))?;
     }
-    let (mut entry, mut from, mut hand) = (Vec::new(), 0, play.cup.secret_if(is_secret));
-    for (at, dice) in dice_in(&row.text) {
-        entry.push((row.text[from..at.start].to_owned(), Some(dice.roll(&mut hand)?)));
+    let rows: Vec<_> = rows_for(thrown.total).take(most_rows).map(|row| row.text.clone()).collect();
+    let mut rolled =
+        TableRolled { name: table.name.clone(), thrown, entries: Vec::new(), is_cut_short: false };
+    for text in rows {
+        if results.count == MOST_ENTRIES {
+            rolled.is_cut_short = true;
+            break;
+        }
+        results.count += 1;
+        let (parts, links) = roll_entry(play, key, text, is_secret, results)?;
+        let mut further = Vec::new();
+        for link in &links {
+            if depth > 1 && further.len() < MOST_LINKS && results.count < MOST_ENTRIES {
+                further.push(roll_table(play, *link, is_secret, depth - 1, results)?);
+            }
+        }
+        rolled.is_cut_short |= further.len() < links.len();
+        rolled.entries.push(EntryRolled { parts, further });
+    }
+    Ok(Secret::when(is_secret, rolled))
+}
+
+/// Rolls the dice in an entry, and notes the monsters that it names. Returns the tables that it leads to too.
+fn roll_entry(
+    play: &mut Play,
+    key: i64,
+    text: String,
+    is_secret: bool,
+    results: &mut Results,
+) -> Refusable<(Parts, Vec<i64>)> {
+    // A stat line's dice are its figures, and are not rolled.
+    if let Some(monster) = bestiary::statted_in(play, &text) {
+        results.monsters.push(Wanderers { monster, count: None, line: Some(text.clone()) });
+        return Ok((vec![(text, None)], Vec::new()));
+    }
+    let (mut parts, mut settled, mut from) = (Vec::new(), String::new(), 0);
+    for (at, dice) in dice_in(&text) {
+        let thrown = dice.roll(&mut play.cup.secret_if(is_secret))?;
+        settled += &format!("{}{}", &text[from..at.start], thrown.total);
+        parts.push((text[from..at.start].to_owned(), Some(thrown)));
         from = at.end;
     }
-    entry.push((row.text[from..].to_owned(), None));
-    let settled: String = entry
-        .iter()
-        .flat_map(|(words, roll)| {
-            [words.clone(), roll.as_ref().map(|it| it.total.to_string()).unwrap_or_default()]
-        })
-        .collect();
-    let links = tables::linked(play.campaign, key, &row.text);
-    entries.push(settled.clone());
+    settled += &text[from..];
+    parts.push((text[from..].to_owned(), None));
+    let links = tables::linked(play.campaign, key, &text);
     if links.is_empty() {
-        monsters.extend(monsters_in(play, &settled));
+        let named = monsters_in(&settled, |name| Some(bestiary::known(play, name)?.name));
+        results.monsters.extend(named.into_iter().map(|(monster, count)| Wanderers {
+            monster,
+            count,
+            line: None,
+        }));
     }
-    let links = links.into_iter().take(if depth > 1 { MOST_LINKS } else { 0 });
-    let further = links
-        .map(|key| descend(play, key, is_secret, depth - 1, entries, monsters))
-        .collect::<Refusable<_>>()?;
-    Ok(Secret::when(is_secret, TableRolled { name, thrown, entry: Some(entry), further }))
+    results.entries.push(settled);
+    Ok((parts, links))
 }
 
 /// Rolls a table on these creatures. A monster that it names is offered to the GM.

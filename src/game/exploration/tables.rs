@@ -3,9 +3,9 @@
 use crate::campaign::tables::{Hook, RandomTable, TableRow};
 use crate::game::combat::bestiary;
 use crate::game::prelude::*;
-use crate::reading::printed::{TABLE_ROW, TableDie, dice_in, random_table};
+use crate::reading::printed::{OWN_LINK, Row, TABLE_ROW, TableDie, dice_in, random_table, tables_in};
 use crate::rules::book::settings::Setting;
-use crate::rules::exploration::entry::{self, Deeds};
+use crate::rules::exploration::entry::Deeds;
 use crate::secret::Secret;
 use crate::text::{by_prefix, fold};
 use std::collections::{BTreeMap, BTreeSet};
@@ -56,27 +56,16 @@ pub fn named(campaign: &Campaign, name: &str) -> Option<i64> {
     campaign.tables.iter().find(|(_, it)| it.name.key() == key).map(|(key, _)| *key)
 }
 
-/// The tables that an entry leads to: `[[Name]]`, `roll on the Name table`, or the name alone.
+/// The tables that an entry leads to. Only a link in brackets leads to its own, so a row may share its table's name.
 pub fn linked(campaign: &Campaign, own: i64, text: &str) -> Vec<i64> {
-    let bracketed: Vec<_> = entry::links(text).filter_map(|name| named(campaign, name)).collect();
-    if !bracketed.is_empty() {
-        return bracketed;
-    }
-    let lower = text.to_lowercase();
-    let after = lower
-        .split_once("roll on ")
-        .map(|(_, rest)| entry::words(rest.trim_start_matches("the ")))
-        .unwrap_or_default();
-    let in_words =
-        (1..=after.len().min(8)).rev().find_map(|length| named(campaign, &after[..length].join(" ")));
-    Vec::from_iter(in_words.or_else(|| named(campaign, text.trim_end_matches('.'))).filter(|key| *key != own))
+    tables_in(text, |name| named(campaign, name).filter(|key| *key != own || text.contains("[[")))
 }
 
 pub fn die_of(table: &RandomTable) -> Refusable<TableDie> {
     Ok(TableDie::parse(&table.die).ok_or_else(|| Refused::NoDie(table.name.clone()))?)
 }
 
-/// Their number and size, and that none leads round in a circle or too far down.
+/// Checks their number and size, and that no chain of links loops or is too long.
 pub fn check_all(campaign: &Campaign) -> Refusable<()> {
     let tables = &campaign.tables;
     limits::TABLES.check(tables.len())?;
@@ -87,10 +76,10 @@ pub fn check_all(campaign: &Campaign) -> Refusable<()> {
         die_of(table)?;
         limits::TABLE_ENTRIES.check(table.rows.len())?;
         table.rows.iter().try_for_each(|row| TABLE_ROW.check(row.text.chars().count()).map(drop))?;
-        links.insert(
-            *key,
-            table.rows.iter().flat_map(|row| linked(campaign, *key, &row.text)).collect::<BTreeSet<_>>(),
-        );
+        // A table may roll itself again, and Foundry's may lead anywhere. Rolling stops those at `DEEPEST`.
+        let rows = table.rows.iter().filter(|_| !table.is_from_foundry);
+        let others = rows.flat_map(|row| linked(campaign, *key, &row.text)).filter(|other| other != key);
+        links.insert(*key, others.collect::<BTreeSet<_>>());
     }
     for first in links.keys() {
         // One way to each table at this depth is enough to tell of.
@@ -120,9 +109,17 @@ pub fn add(play: &mut Play, name: &str, text: &str) -> Refusable<Secret<Tabled>>
         .map(|key| &play.campaign.tables[key])
         .map(|it| (it.is_open, it.hooks.clone()))
         .unwrap_or_default();
-    let rows =
-        read.rows.into_iter().map(|row| TableRow { from: row.from, to: row.to, text: row.text }).collect();
-    let table = RandomTable { name, die: read.die.to_string(), rows, is_open, hooks };
+    let own_link = format!("[[{}]]", name.as_typed());
+    let stored = |Row { from, to, text }| TableRow { from, to, text: text.replace(OWN_LINK, &own_link) };
+    let rows = read.rows.into_iter().map(stored).collect();
+    let table = RandomTable {
+        name,
+        die: read.die.to_string(),
+        rows,
+        is_open,
+        hooks,
+        is_from_foundry: read.is_from_foundry,
+    };
     let key = old.unwrap_or(play.campaign.tables.keys().next_back().map_or(1, |last| last + 1));
     play.campaign.tables.insert(key, table.clone());
     check_all(play.campaign)?;

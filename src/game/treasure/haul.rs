@@ -15,7 +15,7 @@ use crate::rules::treasure::haul::{Haul, Valuable};
 use crate::rules::treasure::hoards::{self, Digger, Find};
 use crate::rules::treasure::item::Item;
 use crate::secret::Secret;
-use crate::text::fold;
+use crate::text::{Text, fold};
 use std::collections::BTreeSet;
 
 pub const PRIVATE_SERIES: &str = "P";
@@ -65,11 +65,11 @@ pub struct Banked {
 fn stow(
     play: &mut Play,
     mut haul: Haul,
-    finds: Vec<Find>,
+    finds: Vec<(Find, Option<Secret<Text>>)>,
     notes: Vec<String>,
     left_over: Vec<String>,
 ) -> Refusable<Found> {
-    for find in finds {
+    for (find, gm_note) in finds {
         let is_private = play.scene().is_private();
         let tallies = play.campaign.tallies.edit();
         let (series, count) = if is_private {
@@ -78,7 +78,8 @@ fn stow(
             ("", &mut tallies.magic_items)
         };
         *count += 1;
-        haul.magic.push(hoards::unrevealed(find, &format!("{series}{count}"), &play.rules)?);
+        haul.magic
+            .push(Item { gm_note, ..hoards::unrevealed(find, &format!("{series}{count}"), &play.rules)? });
     }
     let scene = play.scene_mut();
     scene.haul.add(haul.clone())?;
@@ -98,21 +99,21 @@ pub fn add(play: &mut Play, text: &str) -> Refusable<Found> {
             Good::Coins(coin, amount) => goods.add_coins(*coin, amount, &mut hand)?,
             Good::Thing(thing) => {
                 let seen = at_a_glance(&thing.name);
-                if !thing.is_magic && seen != thing.name {
-                    goods.rolls.push(format!(
-                        "The table is told {}, and not {}.",
-                        quote(&seen),
-                        quote(&thing.name)
-                    ));
-                }
+                let gm_note = goods::gm_note(thing, &seen)?;
                 for (count, worth) in
                     goods.lots(thing, &mut hand)?.into_iter().filter(|(count, _)| *count > 0)
                 {
                     match worth.filter(|_| !thing.is_magic) {
-                        Some(copper) => {
-                            haul.valuables.push(Valuable { name: Name::new(&seen)?, count, copper })
-                        }
-                        None => finds.push((Name::new(&thing.name)?, count, thing.bonus.unwrap_or(0))),
+                        Some(copper) => haul.valuables.push(Valuable {
+                            name: Name::new(&seen)?,
+                            count,
+                            copper,
+                            gm_note: gm_note.clone(),
+                        }),
+                        None => finds.push((
+                            (Name::new(&thing.name)?, count, thing.bonus.unwrap_or(0)),
+                            gm_note.clone(),
+                        )),
                     }
                 }
             }
@@ -135,22 +136,26 @@ pub fn roll(play: &mut Play, kind: &str) -> Refusable<Found> {
     };
     digger.dig(kind)?;
     let Digger { haul, finds, .. } = digger;
-    stow(play, haul, finds, vec![], vec![])
+    stow(play, haul, finds.into_iter().map(|find| (find, None)).collect(), vec![], vec![])
 }
 
 /// Each magic item here that has yet to be revealed, and who carries it.
 pub fn unrevealed(play: &Play) -> Vec<(Option<CreatureId>, Item)> {
+    items_here(play, |item| item.truly.is_some())
+}
+
+fn items_here(play: &Play, is_wanted: fn(&Item) -> bool) -> Vec<(Option<CreatureId>, Item)> {
     let carriers = play.present(|it| !it.is_foe()).into_iter();
     let carried = carriers.flat_map(|id| {
         play.creature(id).sheet().into_iter().flat_map(|it| &it.gear.items).map(move |item| (Some(id), item))
     });
     let all = play.scene().haul.magic.iter().map(|item| (None, item)).chain(carried);
-    all.filter(|(_, item)| item.truly.is_some()).map(|(id, item)| (id, item.clone())).collect()
+    all.filter(|(_, item)| is_wanted(item)).map(|(id, item)| (id, item.clone())).collect()
 }
 
 pub fn show(play: &mut Play) -> Refusable<Hauled> {
-    let carried =
-        unrevealed(play).into_iter().filter_map(|(id, item)| Some((play.creature(id?).name.clone(), item)));
+    let secret = items_here(play, |item| item.truly.is_some() || item.gm_note.is_some());
+    let carried = secret.into_iter().filter_map(|(id, item)| Some((play.creature(id?).name.clone(), item)));
     Ok(Hauled {
         haul: play.scene().haul.clone(),
         unbanked: play.scene().unbanked,

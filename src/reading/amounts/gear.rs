@@ -1,13 +1,14 @@
 //! A list that a player types, in which every part is coins or a thing.
 
 use super::goods::{self, BadGoods, Doubt, Good};
-use super::normal::normal_lines;
+use super::money::{Context, fixed};
 use super::price::{names_coins, price_at};
-use super::thing::{describe, priced};
-use super::token::{Source, Token, tokens, written};
-use super::words::{CONTAINERS, PURSES, Role, is_among};
-use crate::dice::{Formula, NoScope};
+use super::term::{Term, terms, written};
+use super::thing::{bonuses, describe, priced};
+use super::words::{CONTAINERS, PURSES, Role};
 use crate::limits::{self, Limit};
+use crate::reading::clean::normal_lines;
+use crate::reading::token::is_among;
 use crate::text::fold;
 
 /// All that Discord lets an option hold, so that a full sheet can be typed at once.
@@ -23,14 +24,14 @@ pub struct GearList {
     pub doubts: Vec<Doubt>,
 }
 
-type Part<'a> = Vec<Token<'a>>;
+type Part<'a> = Vec<Term<'a>>;
 
 /// `is_known` says whether words name a standard item exactly, as `chain mail` does and `bone club` does not.
 pub fn gear_list(typed: &str, is_known: &dyn Fn(&str) -> bool) -> Result<GearList, BadGoods> {
     LENGTH.check(typed.chars().count())?;
     let text = normal_lines(typed);
     let mut list = GearList::default();
-    for part in parts(&tokens(&text, Source::List), is_known, &mut list.doubts)? {
+    for part in parts(&terms(&text, Context::List), is_known, &mut list.doubts)? {
         for item in split_at_and(&part, is_known) {
             list.add(item)?;
         }
@@ -39,15 +40,15 @@ pub fn gear_list(typed: &str, is_known: &dyn Fn(&str) -> bool) -> Result<GearLis
     if list.goods.is_empty() { Err(BadGoods::Nothing) } else { Ok(list) }
 }
 
-/// What commas part, but for those inside one item.
+/// Splits at commas, except those inside one item.
 fn parts<'a>(
-    tokens: &[Token<'a>],
+    terms: &[Term<'a>],
     is_known: &dyn Fn(&str) -> bool,
     doubts: &mut Vec<Doubt>,
 ) -> Result<Vec<Part<'a>>, BadGoods> {
     let mut parts: Vec<Part> = Vec::new();
     let mut may_join = false;
-    for ended in tokens.split_inclusive(|it| it.is(",") || it.role == Role::Break) {
+    for ended in terms.split_inclusive(|it| it.is(",") || it.role == Role::Break) {
         let mut part = ended;
         while let [rest @ .., last] = part
             && last.is_separator()
@@ -86,15 +87,15 @@ fn parts<'a>(
 }
 
 /// The `+1` of `sword, +1`, the `50 ft` of `rope, 50 ft`, and `worth 50 gp`.
-fn only_describes(part: &[Token]) -> bool {
+fn only_describes(part: &[Term]) -> bool {
     let is_size =
-        |it: &Token| it.text.starts_with(|c: char| c.is_ascii_digit()) && it.text.ends_with(['\'', '"']);
-    let is_detail = |it: &Token| match it.role {
+        |it: &Term| it.text.starts_with(|c: char| c.is_ascii_digit()) && it.text.ends_with(['\'', '"']);
+    let is_detail = |it: &Term| match it.role {
         Role::Measure => !it.text.to_ascii_lowercase().ends_with("handed"),
         role => matches!(role, Role::Bonus(_) | Role::Times | Role::Aside) || is_size(it),
     };
     let is_price = part.iter().all(|it| it.role != Role::Name)
-        && part.iter().any(Token::is_money)
+        && part.iter().any(Term::is_money)
         && part.iter().any(|it| matches!(it.role, Role::Worth | Role::Each | Role::Total));
     let is_second_bonus =
         matches!(part, [bonus, vs, ..] if matches!(bonus.role, Role::Bonus(_)) && vs.role == Role::Link);
@@ -102,20 +103,20 @@ fn only_describes(part: &[Token]) -> bool {
 }
 
 /// `sword, two-handed` and `mail, chain`. `crossbow, bolts` is the other way round, and stays two things.
-fn is_inverted(noun: &[Token], after: &[Token], is_known: &dyn Fn(&str) -> bool) -> bool {
+fn is_inverted(noun: &[Term], after: &[Term], is_known: &dyn Fn(&str) -> bool) -> bool {
     let (first, second) = (describe(noun), describe(after));
     let is_counted = after[0].role == Role::Count || after[0].is("a an");
     // In `bolts, crossbow` the second is a thing in its own right, and another thing.
     let is_ammunition = first.name.ends_with('s') && is_known(&second.name);
     let is_qualifier = second.name == "two-handed" || is_among(&second.name, QUALIFIERS);
-    let has_noun = noun.iter().any(|it| it.role == Role::Name) && !noun.iter().any(Token::is_money);
+    let has_noun = noun.iter().any(|it| it.role == Role::Name) && !noun.iter().any(Term::is_money);
     let is_standard = !second.name.is_empty() && is_known(&format!("{} {}", second.name, first.name));
     has_noun && !is_counted && !is_ammunition && (is_qualifier || is_standard)
 }
 
 /// `sword and shield` is two things, and so is `rope and 3 spikes`; `flint and steel` is one.
-fn split_at_and<'p, 'a>(part: &'p [Token<'a>], is_known: &dyn Fn(&str) -> bool) -> Vec<&'p [Token<'a>]> {
-    let is_standard = |item: &[Token]| {
+fn split_at_and<'p, 'a>(part: &'p [Term<'a>], is_known: &dyn Fn(&str) -> bool) -> Vec<&'p [Term<'a>]> {
+    let is_standard = |item: &[Term]| {
         let name = describe(item).name;
         let words: Vec<_> = name.split(' ').take_while(|word| fold(word) != "of").take(8).collect();
         (0..words.len()).any(|from| is_known(&words[from..].join(" ")))
@@ -147,16 +148,16 @@ fn split_at_and<'p, 'a>(part: &'p [Token<'a>], is_known: &dyn Fn(&str) -> bool) 
 }
 
 /// A gear list has no prose, so any name but a container's can have a price.
-fn is_goods(token: &Token) -> bool {
-    token.role == Role::Name && !token.is_noun(PURSES) && !token.is_noun(CONTAINERS)
+fn is_goods(term: &Term) -> bool {
+    term.role == Role::Name && !term.is_noun(PURSES) && !term.is_noun(CONTAINERS)
 }
 
 impl GearList {
-    fn add(&mut self, item: &[Token]) -> Result<(), BadGoods> {
+    fn add(&mut self, item: &[Term]) -> Result<(), BadGoods> {
         let sums = || item.iter().flat_map(|it| std::iter::once(it).chain(&it.inner));
         let words: Vec<_> =
             item.iter().filter(|it| !it.has_money() && !it.is("in of worth /")).cloned().collect();
-        if item.iter().any(Token::has_money)
+        if item.iter().any(Term::has_money)
             && (words.is_empty() || words.len() <= 2 && names_coins(&words) && !words[0].is_noun(PURSES))
         {
             self.goods.extend(sums().filter_map(|it| match it.role {
@@ -171,11 +172,9 @@ impl GearList {
             .find_map(|at| price_at(item, 0, at, is_goods));
         let span = price.as_ref().map_or(0..0, |price| price.span.clone());
         let words = [&item[..span.start], &item[span.end..]].concat();
-        let bonuses = words.iter().flat_map(|it| std::iter::once(it).chain(&it.inner));
-        let mut bonuses =
-            bonuses.filter_map(|it| if let Role::Bonus(bonus) = it.role { Some(bonus) } else { None });
-        limits::ENCHANTMENT.check_given(bonuses.next())?;
-        if bonuses.next().is_some() {
+        let all: Vec<_> = bonuses(&words).chain(words.iter().flat_map(|it| bonuses(&it.inner))).collect();
+        limits::ENCHANTMENT.check_given(all.first().copied())?;
+        if all.len() > 1 {
             return Err(BadGoods::TwoEnchantments);
         }
         let mut thing = describe(&words);
@@ -184,13 +183,13 @@ impl GearList {
             && !thing.name.contains(" of ")
             && !thing.name.ends_with('s')
         {
-            thing.count = thing.count.or_else(|| Formula::parse("1", &NoScope).ok());
+            thing.count = thing.count.or_else(|| fixed(1));
         }
         if fold(&thing.name).is_empty() {
             return Err(BadGoods::Nameless(written(item)));
         }
         limits::NAME.check(thing.name.chars().count())?;
-        if words.iter().any(Token::has_money) {
+        if words.iter().any(Term::has_money) {
             self.doubts.push(Doubt::CoinsInItem(thing.name.clone()));
         }
         match price {

@@ -15,7 +15,7 @@ pub enum Good {
     Thing(Thing),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Thing {
     /// Without its count, bonus or price. It is a valid [`crate::text::Name`].
     pub name: String,
@@ -23,6 +23,8 @@ pub struct Thing {
     pub bonus: Option<i64>,
     pub worth: Option<Worth>,
     pub is_magic: bool,
+    /// What else the text says of it, for the GM alone.
+    pub remarks: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,9 +64,7 @@ pub enum BadGoods {
     Nothing,
     #[error("{} names no item. Say what it is, as in `3 torches` or `gem (50 gp)`.", quote(.0))]
     Nameless(String),
-    #[error(
-        "An item has one enchantment. Give its usual one, and the rest as an attack's `modifier` when it applies."
-    )]
+    #[error("An item has one enchantment. Say what a second is for, as in `sword +1, +3 vs trolls`.")]
     TwoEnchantments,
     #[error("{} is less than nothing. Give the coins without a minus sign.", quote(.0))]
     NegativeCoins(String),
@@ -88,4 +88,17 @@ pub fn check(goods: &[Good]) -> Result<(), OutOfRange> {
         money.map(|money| within(MONEY, money)).transpose()?;
     }
     Ok(())
+}
+
+/// The most that the goods can be worth, in copper.
+pub fn in_copper(goods: &[Good]) -> i64 {
+    let worth = |good: &Good| match good {
+        Good::Coins(coin, amount) => amount.range().1 * coin.in_copper(),
+        Good::Thing(Thing { worth: Some(Worth { amount, coin, is_each }), count, .. }) => {
+            let count = count.as_ref().filter(|_| *is_each).map_or(1, |count| count.range().1);
+            amount.range().1 * coin.in_copper() * count
+        }
+        Good::Thing(_) => 0,
+    };
+    goods.iter().map(worth).sum()
 }

@@ -1,6 +1,6 @@
 //! Counts, dice, ranges, coins and prices, and the lists of goods that are made of them.
 //!
-//! A list becomes tokens (`token`), each with a role that `words` gives it. `price` tells a price
+//! A list is grouped into terms (`term`), each with a role that `words` gives it. `price` tells a price
 //! from coins, and `thing` turns the words that it belongs to into goods. `gear` and `treasure`
 //! differ only in where they find those words: a gear list has nothing else, and prose has much.
 
@@ -8,24 +8,22 @@ mod amount;
 mod coin;
 mod gear;
 mod goods;
-mod layout;
 mod money;
-mod normal;
 mod phrase;
 mod price;
 mod range;
+mod term;
 #[cfg(test)]
 mod tests;
 mod thing;
-mod token;
 mod treasure;
 mod words;
 
 pub use amount::{BadAmount, amount, leading_amount, leading_number};
+pub(super) use amount::{amount_in, number_in};
 pub use coin::Coin;
 pub use gear::{GearList, gear_list};
 pub use goods::{BadGoods, Doubt, Good, Thing, Worth};
-pub use normal::{normal_line, normal_lines};
 pub use range::range_as_dice;
-pub use thing::at_a_glance;
+pub use thing::{at_a_glance, magic_noun};
 pub use treasure::{Hoard, treasure_line};

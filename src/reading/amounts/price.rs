@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::coin::Coin;
 use super::money::fixed;
-use super::token::{Token, role_at};
+use super::term::{Term, role_at};
 use super::words::{ADJECTIVES, BEARERS, COINS, CONTAINERS, METALS, PURSES, Role, VALUABLES};
 use crate::dice::Formula;
 
@@ -41,18 +41,18 @@ pub struct Price {
     pub ignored: Vec<String>,
 }
 
-/// The price that the sum or aside at `at` gives, or `None` if it is coins. Tokens before `from` are taken.
+/// The price that the sum or aside at `at` gives, or `None` if it is coins. Terms before `from` are taken.
 /// A sum beside a word that `is_goods` needs nothing else to make it a price.
-pub fn price_at(tokens: &[Token], from: usize, at: usize, is_goods: fn(&Token) -> bool) -> Option<Price> {
-    if tokens[at].role == Role::Aside {
-        return in_brackets(tokens, at);
+pub fn price_at(terms: &[Term], from: usize, at: usize, is_goods: fn(&Term) -> bool) -> Option<Price> {
+    if terms[at].role == Role::Aside {
+        return in_brackets(terms, at);
     }
-    let (tag, span) = tag_at(tokens, from, at)?;
-    let (before, cues) = (&tokens[from..span.start], &tokens[span.start..at]);
+    let (tag, span) = tag_at(terms, from, at)?;
+    let (before, cues) = (&terms[from..span.start], &terms[span.start..at]);
     let price = |tag, span, name_end| Some(Price { span, tags: vec![tag], name_end, ignored: Vec::new() });
     let last = before.iter().rev().find(|it| !matches!(it.role, Role::Colon | Role::Aside));
     let is_held =
-        last.is_some_and(|it| it.role == Role::Holds) || tokens[..at].last().is_some_and(|it| it.is("with"));
+        last.is_some_and(|it| it.role == Role::Holds) || terms[..at].last().is_some_and(|it| it.is("with"));
     // `a total of 40 sp` and `purses totalling 40 sp` are coins, unlike `for a total of 40 sp`.
     let is_heap = cues.last().is_some_and(|it| it.is("of"))
         && !before.iter().rev().take(2).any(|it| it.is("for"))
@@ -62,16 +62,16 @@ pub fn price_at(tokens: &[Token], from: usize, at: usize, is_goods: fn(&Token) -
         && !is_held
         && !is_heap;
     let is_cued = is_total || cues.iter().any(|it| matches!(it.role, Role::Worth | Role::At) || it.is("at"));
-    if !is_cued && let Some((start, end)) = name_after(tokens, from, at, is_goods) {
+    if !is_cued && let Some((start, end)) = name_after(terms, from, at, is_goods) {
         let basis = if start > at + 1 { Basis::All } else { Basis::Unsaid };
         return price(Tag { basis, count: None, ..tag }, at..start, Some(end));
     }
-    let is_offered = matches!(&tokens[span.end..], [to, buyer, ..] if to.is("to") && buyer.is("a an"));
+    let is_offered = matches!(&terms[span.end..], [to, buyer, ..] if to.is("to") && buyer.is("a an"));
     let is_valued =
-        last.is_some() && (is_offered || tokens[at + 1..span.end].iter().any(|it| it.role == Role::Worth));
+        last.is_some() && (is_offered || terms[at + 1..span.end].iter().any(|it| it.role == Role::Worth));
     let is_beside = last.is_some_and(is_goods) && cues.iter().all(|it| it.role != Role::Link);
     // `3 gems of 50 gp each`, but not `3 sacks of 50 gp each`.
-    let is_inside = match &tokens[from..at] {
+    let is_inside = match &terms[from..at] {
         [.., noun, of] if of.is("of") => !is_goods(noun),
         _ => {
             is_held
@@ -85,27 +85,27 @@ pub fn price_at(tokens: &[Token], from: usize, at: usize, is_goods: fn(&Token) -
 }
 
 /// The sum at `at`, and the span of the words around it that say how it is meant.
-pub fn tag_at(tokens: &[Token], from: usize, at: usize) -> Option<(Tag, Range<usize>)> {
-    let (Role::Money(coin), Some(amount)) = (tokens[at].role, tokens[at].amount.clone()) else { return None };
-    let is_cue = |it: &Token| matches!(it.role, Role::Worth | Role::At | Role::Each | Role::Total);
-    let joins = |it: &Token| {
+pub fn tag_at(terms: &[Term], from: usize, at: usize) -> Option<(Tag, Range<usize>)> {
+    let (Role::Money(coin), Some(amount)) = (terms[at].role, terms[at].amount.clone()) else { return None };
+    let is_cue = |it: &Term| matches!(it.role, Role::Worth | Role::At | Role::Each | Role::Total);
+    let joins = |it: &Term| {
         is_cue(it)
             || matches!(it.role, Role::Filler | Role::Is | Role::Colon)
             || it.is("a an of at to for in")
     };
-    let near = at - tokens[from..at].iter().rev().take(MOST_CUES).take_while(|it| joins(it)).count();
+    let near = at - terms[from..at].iter().rev().take(MOST_CUES).take_while(|it| joins(it)).count();
     let start =
-        (near..at).find(|&cue| is_cue(&tokens[cue]) || cue + 1 == at && tokens[cue].is("at")).unwrap_or(at);
-    let end = at + 1 + trailing(&tokens[at + 1..]);
-    let around = || tokens[start..end].iter().flat_map(|it| std::iter::once(it).chain(&it.inner));
-    let times = tokens[from..at].last().into_iter().chain(around()).find(|it| it.role == Role::Times);
+        (near..at).find(|&cue| is_cue(&terms[cue]) || cue + 1 == at && terms[cue].is("at")).unwrap_or(at);
+    let end = at + 1 + trailing(&terms[at + 1..]);
+    let around = || terms[start..end].iter().flat_map(|it| std::iter::once(it).chain(&it.inner));
+    let times = terms[from..at].last().into_iter().chain(around()).find(|it| it.role == Role::Times);
     let basis = if around().any(|it| it.is("lb lb. pound ounce oz oz. foot yard")) {
         Basis::Measure
     } else if times.is_some() || around().any(|it| it.role == Role::Each || it.is("piece")) {
         Basis::Each
     } else if around().any(|it| it.role == Role::Total || it.is("set pair lot both")) {
         Basis::All
-    } else if around().any(|it| it.role == Role::At) || start + 1 == at && tokens[start].is("at") {
+    } else if around().any(|it| it.role == Role::At) || start + 1 == at && terms[start].is("at") {
         Basis::Each
     } else {
         Basis::Unsaid
@@ -113,9 +113,9 @@ pub fn tag_at(tokens: &[Token], from: usize, at: usize) -> Option<(Tag, Range<us
     Some((Tag { count: times.and_then(|it| it.amount.clone()), amount, coin, basis }, start..end))
 }
 
-/// How many tokens after a sum qualify it: `each`, `in total`, `a piece`, `per pound`, `for the set`.
-fn trailing(after: &[Token]) -> usize {
-    let qualifies = |it: &Token| matches!(it.role, Role::Each | Role::Total);
+/// How many terms after a sum qualify it: `each`, `in total`, `a piece`, `per pound`, `for the set`.
+fn trailing(after: &[Term]) -> usize {
+    let qualifies = |it: &Term| matches!(it.role, Role::Each | Role::Total);
     match after {
         [per, _, ..] if per.is("per") => 2,
         [slash, unit, ..] if slash.is("/") && (unit.role == Role::Each || unit.is("lb lb. pound oz oz.")) => {
@@ -134,48 +134,41 @@ fn trailing(after: &[Token]) -> usize {
 }
 
 /// The name in `a 75 gp gem`, `500 gp worth of furs` or `500 gp in gems`.
-fn name_after(
-    tokens: &[Token],
-    from: usize,
-    at: usize,
-    is_goods: fn(&Token) -> bool,
-) -> Option<(usize, usize)> {
-    let links = match &tokens[at + 1..] {
+fn name_after(terms: &[Term], from: usize, at: usize, is_goods: fn(&Term) -> bool) -> Option<(usize, usize)> {
+    let links = match &terms[at + 1..] {
         [worth, of, ..] if worth.is("worth value") && of.is("of in") => 2,
         [link, ..] if link.is("worth of in") => 1,
         _ => 0,
     };
     let start = at + 1 + links;
-    let is_in_name = |&at: &usize| match tokens[at].role {
-        Role::And | Role::Comma => {
-            tokens[at - 1].is(ADJECTIVES) && role_at(tokens, at + 1) == Some(Role::Name)
-        }
+    let is_in_name = |&at: &usize| match terms[at].role {
+        Role::And | Role::Comma => terms[at - 1].is(ADJECTIVES) && role_at(terms, at + 1) == Some(Role::Name),
         role => role == Role::Name,
     };
-    let words = (start..tokens.len().min(start + MOST_WORDS)).take_while(is_in_name).count();
-    let (name, end) = (&tokens[start..start + words], start + words);
+    let words = (start..terms.len().min(start + MOST_WORDS)).take_while(is_in_name).count();
+    let (name, end) = (&terms[start..start + words], start + words);
     let (first, last) = (name.first()?, name.last()?);
-    let is_counted = tokens[from..at]
+    let is_counted = terms[from..at]
         .last()
         .is_some_and(|it| it.is("a an") || matches!(it.role, Role::Count | Role::Times));
     let is_valuable = name.iter().any(is_goods);
     let has_own_price =
-        tokens.get(end).is_some_and(|it| it.role == Role::Worth || it.role == Role::Aside && it.has_money());
-    let stands_alone = tokens[from..at].last().is_none_or(Token::is_separator)
-        && tokens.get(end).is_none_or(Token::is_separator)
+        terms.get(end).is_some_and(|it| it.role == Role::Worth || it.role == Role::Aside && it.has_money());
+    let stands_alone = terms[from..at].last().is_none_or(Term::is_separator)
+        && terms.get(end).is_none_or(Term::is_separator)
         && !first.text.ends_with("ed")
         && !first.is("loose hidden reward bounty");
     let is_name = match links {
         _ if names_coins(name) => false,
         0 => is_counted || !has_own_price && (is_valuable || stands_alone && !last.is_noun(PURSES)),
-        _ => is_valuable || !tokens[at + 1].is("in") && !last.is_noun(CONTAINERS),
+        _ => is_valuable || !terms[at + 1].is("in") && !last.is_noun(CONTAINERS),
     };
     is_name.then_some((start, end))
 }
 
 /// `gold coins`, `loose change`, `old silver`.
-pub fn names_coins(name: &[Token]) -> bool {
-    let is_metal = |it: &Token| it.is(METALS);
+pub fn names_coins(name: &[Term]) -> bool {
+    let is_metal = |it: &Term| it.is(METALS);
     let Some(last) = name.iter().rfind(|it| it.role == Role::Name) else { return false };
     // `an idol of gold` is no more coins than `a set of chess pieces`.
     let is_heap = name.iter().all(|it| {
@@ -192,8 +185,8 @@ pub fn names_coins(name: &[Token]) -> bool {
 }
 
 /// `(75 gp each)`, `(30 gp, 80 gp)`, `(2 x 50 gp, 1 x 100 gp)`, `(100 gp, or 300 gp to its owner)`.
-fn in_brackets(tokens: &[Token], at: usize) -> Option<Price> {
-    let inner = &tokens[at].inner;
+fn in_brackets(terms: &[Term], at: usize) -> Option<Price> {
+    let inner = &terms[at].inner;
     let (mut tags, mut ignored, mut from) = (Vec::<Tag>::new(), Vec::new(), 0);
     for sum in 0..inner.len() {
         let Some((mut tag, span)) = tag_at(inner, from.min(sum), sum) else { continue };
@@ -219,40 +212,43 @@ fn in_brackets(tokens: &[Token], at: usize) -> Option<Price> {
         from = span.end;
     }
     let first = tags.first_mut()?;
-    let is_count = |part: &&[Token]| matches!(part, [it] if it.is_several() || it.is("pair"));
-    if let Some([count]) = inner.split(Token::is_separator).find(is_count) {
+    let is_count = |part: &&[Term]| matches!(part, [it] if it.is_several() || it.is("pair"));
+    if let Some([count]) = inner.split(Term::is_separator).find(is_count) {
         first.count = count.amount.clone().or_else(|| fixed(2));
     }
-    let is_each = tokens[..at].last().is_some_and(|it| it.role == Role::Each);
+    let is_each = terms[..at].last().is_some_and(|it| it.role == Role::Each);
     let is_each_after =
-        role_at(tokens, at + 1) == Some(Role::Each) && tokens.get(at + 2).is_none_or(Token::is_separator);
+        role_at(terms, at + 1) == Some(Role::Each) && terms.get(at + 2).is_none_or(Term::is_separator);
     if is_each || is_each_after {
         first.basis = Basis::Each;
     }
-    Some(Price { span: at..at + 1 + usize::from(is_each_after), tags, name_end: None, ignored })
+    // `4 (10 gp) agates`
+    let name = terms[at + 1..].iter().take(MOST_WORDS).take_while(|it| it.role == Role::Name).count();
+    let name_end = (name > 0 && at > 0 && terms[at - 1].role == Role::Count).then_some(at + 1 + name);
+    Some(Price { span: at..at + 1 + usize::from(is_each_after), tags, name_end, ignored })
 }
 
 impl Price {
     /// Takes in the rest of `3 gems worth 10 gp, 50 gp and 100 gp`, if there is a sum for every one,
     /// and of `gems: 2 x 10 gp, 3 x 50 gp`.
-    pub fn extend(&mut self, tokens: &[Token], count: Option<i64>) {
+    pub fn extend(&mut self, terms: &[Term], count: Option<i64>) {
         let [first] = &self.tags[..] else { return };
         let (coin, is_counted, is_bare) = (first.coin, first.count.is_some(), first.basis == Basis::Unsaid);
-        if tokens[self.span.start].role == Role::Aside || !is_counted && !is_bare {
+        if terms[self.span.start].role == Role::Aside || !is_counted && !is_bare {
             return;
         }
-        let is_listed = |it: &&Token| {
+        let is_listed = |it: &&Term| {
             matches!(it.role, Role::Comma | Role::And | Role::Times) || it.role == Role::Money(coin)
         };
-        let run = self.span.end..self.span.end + tokens[self.span.end..].iter().take_while(is_listed).count();
+        let run = self.span.end..self.span.end + terms[self.span.end..].iter().take_while(is_listed).count();
         let ends_there = |span: &Range<usize>| {
-            tokens.get(span.end).is_none_or(|it| it.is_separator() || it.role == Role::Filler)
+            terms.get(span.end).is_none_or(|it| it.is_separator() || it.role == Role::Filler)
         };
-        let sums = run.filter_map(|at| tag_at(tokens, at - 1, at));
+        let sums = run.filter_map(|at| tag_at(terms, at - 1, at));
         let sums: Vec<_> =
             sums.take_while(|(tag, span)| tag.count.is_some() == is_counted && ends_there(span)).collect();
-        let is_headed = tokens[..self.span.start].last().is_some_and(|it| it.role == Role::Colon);
-        let shares_its_coin = !tokens[self.span.end - 1].text.contains(char::is_alphabetic);
+        let is_headed = terms[..self.span.start].last().is_some_and(|it| it.role == Role::Colon);
+        let shares_its_coin = !terms[self.span.end - 1].text.contains(char::is_alphabetic);
         let more = match count {
             Some(count) if !is_counted => usize::try_from(count - 1).unwrap_or(0),
             _ if is_counted || is_headed || shares_its_coin || sums.len() > 1 => sums.len(),

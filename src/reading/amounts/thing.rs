@@ -1,31 +1,33 @@
 //! Turns the words for one thing into its name, count and bonus, and gives it its price.
 
 use super::goods::{Doubt, Good, Thing, Worth};
+use super::money::Context;
 use super::price::{Basis, Price};
-use super::token::{Source, Token, tokens, written};
+use super::term::{Term, terms, written};
 use super::words::{
-    ADJECTIVES, ENCHANTED, MAGIC, MAGIC_NAMES, MAGIC_WITH_OF, MATERIALS, NOT_MAGIC, PLACES, QUIVERS, Role,
-    TELLING, VALUABLES,
+    ADJECTIVES, ARMS, ENCHANTED, MAGIC, MAGIC_NAMES, MAGIC_WITH_OF, MATERIALS, NOT_MAGIC, PLACES, QUIVERS,
+    Role, SECRETS, VALUABLES,
 };
 use crate::dice::Formula;
 use crate::limits;
+use crate::reading::token::{is_noun_among, starts_with};
 use crate::text::fold;
 
 /// The name of a thing that has a price and no words.
 pub const UNNAMED: &str = "valuables";
 
-/// The name may be empty or too long: a gear list refuses that, and a treasure line mends it.
-pub fn describe(tokens: &[Token]) -> Thing {
-    let mut thing = Thing { name: String::new(), count: None, bonus: None, worth: None, is_magic: false };
-    let mut name: Vec<&Token> = Vec::new();
-    for token in tokens {
+/// The name may be empty or too long: a gear list refuses that, and `named` shortens it.
+pub fn describe(terms: &[Term]) -> Thing {
+    let mut thing = Thing::default();
+    let mut name: Vec<&Term> = Vec::new();
+    for term in terms {
         // `(6)` and `(+1)` mean what they do without brackets, but `(1d8)` is more likely damage.
-        let bare = match &token.inner[..] {
+        let bare = match &term.inner[..] {
             [only] if !only.amount.as_ref().is_some_and(Formula::has_dice) => only,
-            _ => token,
+            _ => term,
         };
         let is_quiver = matches!(name[..], [quiver, of] if quiver.is(QUIVERS) && of.is("of"));
-        let counts = name.is_empty() || is_quiver || token.role != Role::Count;
+        let counts = name.is_empty() || is_quiver || term.role != Role::Count;
         match bare.role {
             Role::Count | Role::Times if counts && (thing.count.is_none() || is_quiver) => {
                 thing.count = bare.amount.clone();
@@ -34,27 +36,53 @@ pub fn describe(tokens: &[Token]) -> Thing {
             Role::Bonus(bonus) if thing.bonus.is_none() && limits::ENCHANTMENT.check(bonus).is_ok() => {
                 thing.bonus = Some(bonus);
             }
-            _ if name.is_empty() && (token.is("a an x") || token.is_separator()) => {}
-            _ => name.push(token),
+            _ if name.is_empty() && (term.is("a an x") || term.is_separator()) => {}
+            _ => name.push(term),
         }
     }
     while name.pop_if(|last| last.is_separator() && last.role != Role::FullStop).is_some() {}
-    // `sword +1, +3 vs dragons` is a `sword (+3 vs dragons) +1`.
-    let power =
-        name.windows(2).position(|it| it[0].role == Role::Comma && matches!(it[1].role, Role::Bonus(_)));
-    thing.name = spell_hands(&match power.filter(|at| *at > 0) {
+    // `dagger (treat as dagger +1)`
+    let mut asides = name
+        .iter()
+        .map(|it| &it.inner)
+        .filter(|inner| inner.iter().any(|it| it.is("as actually really") || it.is(ENCHANTED)));
+    let in_brackets =
+        asides.find_map(|inner| bonuses(inner).next().filter(|it| limits::ENCHANTMENT.check(*it).is_ok()));
+    thing.bonus = thing.bonus.or(in_brackets);
+    thing.name = spell_hands(&match power_at(&name).filter(|_| thing.bonus.is_some()) {
         Some(at) => {
-            format!("{} ({})", written(name[..at].iter().copied()), written(name[at + 1..].iter().copied()))
+            let noun = name[..at].iter().rposition(|it| !it.is_separator()).map_or(at, |last| last + 1);
+            format!("{} ({})", written(name[..noun].iter().copied()), written(name[at..].iter().copied()))
         }
         None => written(name),
     });
-    thing.is_magic = thing.bonus.is_some() || sounds_magic(tokens, &thing.name);
+    thing.is_magic = thing.bonus.is_some() || sounds_magic(terms, &thing.name);
     thing
 }
 
+/// Each bonus that does not say what it applies to, as `+3 vs trolls` and `+1 to hit` do.
+pub fn bonuses<'t>(terms: &'t [Term]) -> impl Iterator<Item = i64> + 't {
+    let is_general = |at: &usize| !terms.get(at + 1).is_some_and(|next| next.is("vs vs. versus against to"));
+    (0..terms.len())
+        .filter(is_general)
+        .filter_map(|at| if let Role::Bonus(bonus) = terms[at].role { Some(bonus) } else { None })
+}
+
+/// Where the words for an enchanted thing's power start. They go in brackets, so that its noun comes last:
+/// `sword +1 flame tongue` is a `sword (flame tongue)`, and `sword +1, +3 vs dragons` a `sword (+3 vs dragons)`.
+fn power_at(name: &[&Term]) -> Option<usize> {
+    let is_arms =
+        |it: &&Term| ARMS.split(' ').any(|noun| it.text.to_lowercase().trim_end_matches('s').ends_with(noun));
+    let own = name.iter().take_while(|it| it.role == Role::Name && !it.is("named called")).count();
+    let after_noun = name[..own].iter().rposition(is_arms).map(|noun| noun + 1).filter(|at| *at < own);
+    after_noun.or((1..name.len()).find(|at| {
+        matches!(name[*at].role, Role::Bonus(_)) || name[*at].is("cursed") && at + 1 == name.len()
+    }))
+}
+
 /// The thing that a phrase names, under a name that fits on a sheet.
-pub fn named(phrase: &[Token]) -> Thing {
-    let is_empty = |it: &&Token| {
+pub fn named(phrase: &[Term]) -> Thing {
+    let is_empty = |it: &&Term| {
         matches!(it.role, Role::Article | Role::Filler | Role::Link | Role::Each | Role::Total | Role::Worth)
     };
     let phrase = &phrase[phrase.iter().take_while(is_empty).count()..];
@@ -67,9 +95,9 @@ pub fn named(phrase: &[Token]) -> Thing {
         let start: String = thing.name.chars().take(most + 1).collect();
         let whole_words = start.rsplit_once(' ').map(|(words, _)| words.to_owned());
         let cut = whole_words.unwrap_or_else(|| start.chars().take(most).collect());
-        let words = tokens(&cut, Source::Prose);
+        let words = terms(&cut, Context::Prose);
         let loose = words.iter().rev().take_while(|it| is_empty(it) || it.is_separator()).count();
-        thing.name = written(&words[..words.len() - loose]);
+        thing.remarks.push(std::mem::replace(&mut thing.name, written(&words[..words.len() - loose])));
     }
     if fold(&thing.name).is_empty() {
         thing.name = UNNAMED.to_owned();
@@ -77,23 +105,42 @@ pub fn named(phrase: &[Token]) -> Thing {
     thing
 }
 
-/// A valuable's name without what only the GM should know: the `gold ring` of `gold ring with a hidden needle`.
+/// A valuable's name as its finders see it: the `gold ring` of `gold ring with a hidden needle`. Brackets and
+/// clauses are always the GM's, since no list of words could tell which of them are safe.
 pub fn at_a_glance(name: &str) -> String {
-    let words = tokens(name, Source::Prose);
-    let is_telling = |it: &Token| it.is(TELLING) || it.inner.iter().any(|it| it.is(TELLING));
-    let Some(at) = words.iter().position(is_telling) else { return name.to_owned() };
-    // `coated in` and `with` start what is said of the thing, and `of` is part of its name.
-    let starts_a_remark = |from: &usize| {
-        let is_done_to_it = words[*from].text.ends_with("ed")
-            && words.get(from + 1).is_some_and(|it| it.is("in with as by from"));
-        is_done_to_it || words[*from].is("with that which has having but , actually really")
+    let words = terms(name, Context::Prose);
+    let is_secret = |at: usize| {
+        // A `vial of poison` and a `statue of the Hidden God` are what they seem.
+        let is_its_name = words[..at].iter().any(|it| it.is("of"))
+            && (at + 1 == words.len() || words[at].text.starts_with(char::is_uppercase));
+        let mut parts = words[at].text.split('-');
+        !is_its_name && parts.any(|part| SECRETS.split(' ').any(|start| starts_with(part, start)))
     };
-    let end = (1..=at).find(starts_a_remark);
-    if end.is_none() && words[..at].iter().any(|it| it.is("of")) {
+    let starts_a_remark = |at: &usize| {
+        let is_participle =
+            ["ed", "ing"].iter().any(|end| words[*at].text.ends_with(end)) && words[*at].text.len() > 5;
+        let describes = words[*at].role == Role::Link && !words[*at].is("of")
+            || is_participle && words.get(at + 1).is_some_and(|it| it.role == Role::Link);
+        words[*at].is("that which whose but if when has having actually really")
+            || describes && (*at..words.len()).any(is_secret)
+    };
+    let end = (1..words.len()).find(starts_a_remark).unwrap_or(words.len());
+    let seen: Vec<_> = (0..end)
+        .filter(|at| !is_secret(*at) && words[*at].role != Role::Aside)
+        .map(|at| &words[at])
+        .collect();
+    if seen.len() == words.len() {
         return name.to_owned();
     }
-    let seen = written(words[..end.unwrap_or(words.len())].iter().filter(|it| !is_telling(it)));
+    // The comma or `and` beside a dropped word would show that there was one.
+    let seen = written(seen.into_iter().filter(|it| !it.is_separator()));
     if fold(&seen).is_empty() { UNNAMED.to_owned() } else { seen }
+}
+
+/// The word for what an unidentified magic item looks like, if it is no standard item.
+pub fn magic_noun(name: &str) -> Option<&'static str> {
+    const NOUNS: &str = "potion scroll map ring wand staff rod boots helm bag amulet cloak rope gauntlets";
+    NOUNS.split(' ').find(|noun| name.split(' ').any(|word| is_noun_among(word, noun)))
 }
 
 /// `2-handed`, `2 handed` and `2H` are how the rule sets' `two-handed` is often typed.
@@ -107,18 +154,22 @@ fn spell_hands(name: &str) -> String {
     }
 }
 
-fn sounds_magic(tokens: &[Token], name: &str) -> bool {
-    let is_of_a_power = |words: &[Token]| {
+fn sounds_magic(terms: &[Term], name: &str) -> bool {
+    let is_of_a_power = |words: &[Term]| {
         let is_material = [MATERIALS, ADJECTIVES, VALUABLES].iter().any(|nouns| words[2].is_noun(nouns));
         words[0].is_noun(MAGIC_WITH_OF) && words[1].is("of") && words[2].role == Role::Name && !is_material
     };
     let name = name.to_lowercase();
-    let is_named = tokens.iter().any(|it| it.is_noun(MAGIC))
-        || tokens.iter().take_while(|it| it.role != Role::Link).any(|it| it.is(ENCHANTED))
+    let is_named = terms.iter().any(|it| it.is_noun(MAGIC))
+        || terms.iter().take_while(|it| it.role != Role::Link).any(|it| it.is(ENCHANTED))
         || MAGIC_NAMES.iter().any(|it| name.contains(it));
+    let is_named = is_named
+        || terms
+            .iter()
+            .any(|it| it.inner.iter().any(|it| it.is(ENCHANTED)) || it.inner.windows(3).any(is_of_a_power));
     let is_denied =
-        tokens.iter().flat_map(|it| std::iter::once(it).chain(&it.inner)).any(|it| it.is(NOT_MAGIC));
-    (is_named || tokens.windows(3).any(is_of_a_power)) && !is_denied
+        terms.iter().flat_map(|it| std::iter::once(it).chain(&it.inner)).any(|it| it.is(NOT_MAGIC));
+    (is_named || terms.windows(3).any(is_of_a_power)) && !is_denied
 }
 
 /// The thing at its price: once for each sum, if there are several.

@@ -2,17 +2,18 @@
 
 use super::amount::leading_amount;
 use super::goods::{self, BadGoods, Doubt, Good, Thing};
-use super::layout::{unwrapped, without_markup};
-use super::normal::normal_lines;
+use super::money::Context;
 use super::phrase::{phrases, priced_phrases};
 use super::price::{Basis, Price, names_coins, price_at, tag_at};
+use super::term::{Term, role_at, terms, written};
 use super::thing::{UNNAMED, named, priced};
-use super::token::{Source, Token, role_at, tokens, written};
 use super::words::{
-    BEARERS, CONTAINERS, ENCHANTED, FINE, METALS, NOT_MAGIC, PURSES, Role, VALUABLES, is_among,
+    BEARERS, CONTAINERS, ENCHANTED, FINE, FIXTURES, METALS, NOT_MAGIC, POWERS, PURSES, Role, VALUABLES,
 };
 use crate::dice::{Formula, NoScope};
 use crate::limits::{self, Limit};
+use crate::reading::clean::plain;
+use crate::reading::token::is_among;
 
 const LENGTH: Limit = Limit::new("A treasure line's length", 1, 2_000);
 
@@ -27,48 +28,85 @@ pub struct Hoard {
 /// A line with no treasure in it is a hoard with no goods.
 pub fn treasure_line(typed: &str) -> Result<Hoard, BadGoods> {
     LENGTH.check(typed.chars().count())?;
-    let text = without_markup(&normal_lines(typed));
+    let text = plain(typed);
+    let terms = terms(&text, Context::Prose);
     let mut hoard = Hoard::default();
-    hoard.read(&unwrapped(tokens(&text, Source::Prose)));
+    hoard.read(&terms);
     goods::check(&hoard.goods)?;
-    Ok(hoard)
+    Ok(without_total(&terms, &hoard).unwrap_or(hoard))
+}
+
+/// The parts alone, if the first sum only announces them: `Hoard of 900 gp: 4,000 sp, 2 gems (250 gp each)`.
+fn without_total(terms: &[Term], whole: &Hoard) -> Option<Hoard> {
+    let at = terms.iter().position(Term::has_money)?;
+    let introduces = |it: &Term| {
+        it.role == Role::Colon || it.is("consisting comprising comprised composed made including")
+    };
+    let start = (at + 1..terms.len().min(at + 8))
+        .take_while(|it| !terms[*it].has_money())
+        .find(|it| introduces(&terms[*it]))?;
+    let mut parts = Hoard { doubts: vec![Doubt::SecondPrice(written(&terms[at..=at]))], ..Hoard::default() };
+    parts.leave(&terms[..at]);
+    parts.read(&terms[start + 1..]);
+    goods::check(&parts.goods).ok()?;
+    let (worth, total) =
+        (goods::in_copper(&parts.goods), goods::in_copper(&whole.goods) - goods::in_copper(&parts.goods));
+    let is_called_a_total = terms[..start]
+        .iter()
+        .chain(&terms[at].inner)
+        .any(|it| it.role == Role::Total || it.is("hoard comes amounts"));
+    let adds_up = (worth - total).abs() <= total / 20;
+    (parts.goods.len() > 1 && (adds_up || is_called_a_total && !terms[start].is("including")))
+        .then_some(parts)
 }
 
 impl Hoard {
-    fn read(&mut self, tokens: &[Token]) {
+    fn read(&mut self, terms: &[Term]) {
         let mut from = 0;
-        for at in 0..tokens.len() {
-            if at >= from && tokens[at].has_money() {
-                from = self.read_sum(tokens, from, at);
+        for at in 0..terms.len() {
+            if at >= from && terms[at].has_money() {
+                from = self.read_sum(terms, from, at);
             }
         }
-        self.leave(&tokens[from..]);
+        self.leave(&terms[from..]);
     }
 
     /// Reads the sum at `at` with the words since `from`, and gives the place where it stopped.
-    fn read_sum(&mut self, tokens: &[Token], from: usize, at: usize) -> usize {
-        let before = &tokens[from..at];
-        let (aside, inner) = (&tokens[at], &tokens[at].inner);
+    fn read_sum(&mut self, terms: &[Term], from: usize, at: usize) -> usize {
+        let before = &terms[from..at];
+        let (aside, inner) = (&terms[at], &terms[at].inner);
+        // `900 gp (4,000 sp, 2 gems (250 gp each))` gives a total before its parts.
+        if let Some(parts) = terms
+            .get(at + 1)
+            .filter(|next| aside.is_money() && next.inner.iter().filter(|it| it.has_money()).count() > 1)
+            && !parts.inner.iter().any(|it| it.role == Role::Or)
+            && !before.iter().rev().take(4).any(|it| it.is_noun(VALUABLES) || it.role == Role::Each)
+        {
+            self.leave(before);
+            self.doubts.push(Doubt::SecondPrice(aside.text.to_owned()));
+            self.read(&parts.inner);
+            return at + 2;
+        }
         if aside.role == Role::Aside && is_a_list(before, inner, from == 0) {
             if !before.is_empty() && inner.len() == 1 {
                 self.doubts.push(Doubt::CoinsNotPrice(written(inner)));
             }
-            let holds = Token { role: Role::Holds, text: "", inner: Vec::new(), ..aside.clone() };
+            let holds = Term { role: Role::Holds, text: "", inner: Vec::new(), ..aside.clone() };
             self.read(&[before, &[holds], inner].concat());
             return at + 1;
         }
-        match price_at(tokens, from, at, |it| it.is_noun(VALUABLES)) {
-            Some(price) if price.name_end.is_some() => self.read_price_first(tokens, from, &price),
-            Some(price) => self.read_price_last(tokens, from, price),
-            None => self.read_coins(tokens, from, at),
+        match price_at(terms, from, at, |it| it.is_noun(VALUABLES)) {
+            Some(price) if price.name_end.is_some() => self.read_price_first(terms, from, &price),
+            Some(price) => self.read_price_last(terms, from, price),
+            None => self.read_coins(terms, from, at),
         }
     }
 
-    fn read_coins(&mut self, tokens: &[Token], from: usize, at: usize) -> usize {
-        let (before, sum) = (&tokens[from..at], written(&tokens[at..=at]));
-        let Some((tag, span)) = tag_at(tokens, from, at) else { return at + 1 };
+    fn read_coins(&mut self, terms: &[Term], from: usize, at: usize) -> usize {
+        let (before, sum) = (&terms[from..at], written(&terms[at..=at]));
+        let Some((tag, span)) = tag_at(terms, from, at) else { return at + 1 };
         let follows_a_price = matches!(self.goods.last(), Some(Good::Thing(Thing { worth: Some(_), .. })));
-        let is_offer = tokens.get(span.end).is_some_and(|it| it.is("if to"));
+        let is_offer = terms.get(span.end).is_some_and(|it| it.is("if to"));
         self.leave(before);
         if follows_a_price && (is_offer || before.iter().rev().take(4).any(|it| it.role == Role::Or)) {
             self.doubts.push(Doubt::SecondPrice(sum));
@@ -76,7 +114,7 @@ impl Hoard {
         }
         let sentence =
             before.rsplit(|it| matches!(it.role, Role::FullStop | Role::Break)).next().unwrap_or_default();
-        if may_be_a_price(sentence) && !tokens[span.end..].iter().take(2).any(Token::is_money) {
+        if may_be_a_price(sentence) && !terms[span.end..].iter().take(2).any(Term::is_money) {
             self.doubts.push(Doubt::CoinsNotPrice(sum.clone()));
         }
         let mut amount = tag.amount;
@@ -97,35 +135,35 @@ impl Hoard {
     }
 
     /// `3 50 gp gems`, `200 gp worth of furs`.
-    fn read_price_first(&mut self, tokens: &[Token], from: usize, price: &Price) -> usize {
-        let is_count = |it: &Token| matches!(it.role, Role::Count | Role::Times);
+    fn read_price_first(&mut self, terms: &[Term], from: usize, price: &Price) -> usize {
+        let is_count = |it: &Term| matches!(it.role, Role::Count | Role::Times);
         let is_count_after =
-            |it: &Token| it.role == Role::Times || matches!(&it.inner[..], [it] if is_count(it));
+            |it: &Term| it.role == Role::Times || matches!(&it.inner[..], [it] if is_count(it));
         let start =
-            price.span.start - usize::from(tokens[from..price.span.start].last().is_some_and(is_count));
+            price.span.start - usize::from(terms[from..price.span.start].last().is_some_and(is_count));
         let end = price.name_end.unwrap_or(price.span.end);
-        let end = end + usize::from(tokens.get(end).is_some_and(is_count_after));
-        self.leave(&tokens[from..start]);
+        let end = end + usize::from(terms.get(end).is_some_and(is_count_after));
+        self.leave(&terms[from..start]);
         // `500 gp in gems: 2 rubies (250 gp each)` gives the sum first.
-        if role_at(tokens, end) == Some(Role::Colon) && tokens[end..].iter().take(12).any(Token::has_money) {
-            self.doubts.push(Doubt::SecondPrice(written(&tokens[start..end])));
+        if role_at(terms, end) == Some(Role::Colon) && terms[end..].iter().take(12).any(Term::has_money) {
+            self.doubts.push(Doubt::SecondPrice(written(&terms[start..end])));
         } else {
-            let thing = named(&[&tokens[start..price.span.start], &tokens[price.span.end..end]].concat());
+            let thing = named(&[&terms[start..price.span.start], &terms[price.span.end..end]].concat());
             self.goods.extend(priced(&thing, price, &mut self.doubts));
         }
         end
     }
 
-    fn read_price_last(&mut self, tokens: &[Token], from: usize, mut price: Price) -> usize {
-        let before = &tokens[from..price.span.start];
+    fn read_price_last(&mut self, terms: &[Term], from: usize, mut price: Price) -> usize {
+        let before = &terms[from..price.span.start];
         let phrases = phrases(before);
         let basis = price.tags.first().map_or(Basis::Unsaid, |tag| tag.basis);
         let mut subjects = priced_phrases(before, &phrases, basis);
-        let is_total = tokens[price.span.start].role == Role::Total
+        let is_total = terms[price.span.start].role == Role::Total
             && before.last().is_none_or(|it| it.role == Role::FullStop);
         // `10 old gold coins worth 5 gp each` are curios.
         if let (true, Basis::Each, Some(Good::Coins(_, count))) = (before.len() < 2, basis, self.goods.last())
-            && let [.., coins] = &tokens[..from]
+            && let [.., coins] = &terms[..from]
             && coins.text.ends_with("coins")
             && limits::COUNT.check(count.range().1).is_ok()
         {
@@ -136,7 +174,7 @@ impl Hoard {
         }
         if (subjects.is_empty() || is_total) && !self.goods.is_empty() {
             self.leave(before);
-            self.doubts.push(Doubt::SecondPrice(written(&tokens[price.span.clone()])));
+            self.doubts.push(Doubt::SecondPrice(written(&terms[price.span.clone()])));
             return price.span.end;
         }
         if subjects.is_empty() {
@@ -159,9 +197,10 @@ impl Hoard {
                 thing.name = self.last_name(from == 0 || subject.start > 1).unwrap_or(thing.name);
             }
             // `(100 gp, magical)`
-            let remarks = &tokens[price.span.start].inner;
+            let remarks = &terms[price.span.start].inner;
             thing.is_magic |=
                 remarks.iter().any(|it| it.is(ENCHANTED)) && !remarks.iter().any(|it| it.is(NOT_MAGIC));
+            thing.remarks.extend(remarks.iter().any(|it| it.role == Role::Name).then(|| written(remarks)));
             if basis == Basis::Each && thing.count.is_none() {
                 thing.count = self.earlier_count(&thing.name);
             }
@@ -171,7 +210,7 @@ impl Hoard {
             }
             let count = thing.count.as_ref().filter(|it| !it.has_dice()).map(|it| it.range().0);
             if count.is_some() || thing.name.ends_with('s') || is_among(&thing.name, "jewelry jewellery") {
-                price.extend(tokens, count);
+                price.extend(terms, count);
             }
             if subjects.len() > 1 {
                 price.tags.iter_mut().for_each(|tag| tag.basis = Basis::Unsaid);
@@ -187,13 +226,13 @@ impl Hoard {
         let noun = name.rsplit(' ').next().filter(|noun| noun.ends_with('s'))?;
         let earlier =
             self.left_over.iter().filter(|phrase| phrase.split(' ').any(|word| is_among(word, noun)));
-        earlier.take(2).find_map(|phrase| named(&tokens(phrase, Source::Prose)).count)
+        earlier.take(2).find_map(|phrase| named(&terms(phrase, Context::Prose)).count)
     }
 
     /// The name of what was last mentioned, which is either left over or a good.
     fn last_name(&self, is_left_over: bool) -> Option<String> {
         let left =
-            self.left_over.last().filter(|_| is_left_over).map(|it| named(&tokens(it, Source::Prose)).name);
+            self.left_over.last().filter(|_| is_left_over).map(|it| named(&terms(it, Context::Prose)).name);
         left.or_else(|| match self.goods.last()? {
             Good::Thing(thing) => Some(thing.name.clone()),
             Good::Coins(..) => None,
@@ -201,32 +240,91 @@ impl Hoard {
     }
 
     /// Keeps the magic among words that have no price, and sets the rest aside.
-    fn leave(&mut self, tokens: &[Token]) {
-        for phrase in phrases(tokens) {
-            let words = &tokens[phrase];
-            let thing = named(words);
-            if let ([word], Some(Good::Thing(last))) = (words, self.goods.last_mut())
-                && word.is(ENCHANTED)
-                && last.is_magic
+    fn leave(&mut self, terms: &[Term]) {
+        // The left-over phrase that a remark would be about, unless a good came after it.
+        let mut subject = None;
+        for phrase in phrases(terms) {
+            let (before, words) = (&terms[..phrase.start], &terms[phrase]);
+            let (thing, names) = (named(words), || words.iter().filter(|it| it.role == Role::Name));
+            let is_power = names().next().is_some()
+                && names().all(|it| it.is(ENCHANTED) || it.is(POWERS))
+                && !words.iter().any(|it| it.is(NOT_MAGIC) || it.is("no"));
+            // `It is a ring of flying` says what the last thing is, but `Inside is a wand` adds another.
+            let is_about_it = matches!(before, [.., pronoun, verb] if verb.role == Role::Is && pronoun.is("it they that which each"));
+            let is_named_again = before.last().is_some_and(|it| it.role == Role::Is)
+                && subject.is_some_and(|at| self.earlier_good(at).is_some());
+            if (is_power || is_about_it || is_named_again && thing.is_magic)
+                && let Some(last) = self.subject(subject.take(), is_power || thing.is_magic)
             {
-                // `sword -1, cursed`
-                last.name =
-                    named(&self::tokens(&format!("{} ({})", last.name, word.text), Source::Prose)).name;
-            } else if thing.is_magic && thing.name != UNNAMED && words[0].role != Role::Link {
+                last.add_remark(words, thing, is_power);
+            } else if thing.is_magic && !is_power && thing.name != UNNAMED && words[0].role != Role::Link {
                 self.goods.push(Good::Thing(thing));
+                subject = None;
             } else if words
                 .iter()
                 .any(|it| matches!(it.role, Role::Name | Role::Aside | Role::Measure | Role::Count))
             {
+                subject = if words[0].role == Role::Link { subject } else { Some(self.left_over.len()) };
                 self.left_over.push(written(words));
             }
+        }
+    }
+
+    /// The good that a left-over phrase such as `The ring` names again.
+    fn earlier_good(&self, phrase: usize) -> Option<usize> {
+        self.goods
+            .iter()
+            .rposition(|good| matches!(good, Good::Thing(it) if refers_to(&self.left_over[phrase], &it.name)))
+    }
+
+    /// The thing that a remark is about. A left-over phrase becomes a good if the remark makes it magic.
+    fn subject(&mut self, left_over: Option<usize>, is_magic: bool) -> Option<&mut Thing> {
+        let earlier = left_over.and_then(|at| self.earlier_good(at));
+        if let Some(at) = left_over {
+            if earlier.is_none()
+                && (!is_magic || self.left_over[at].split(' ').any(|word| is_among(word, FIXTURES)))
+            {
+                return None;
+            }
+            let phrase = self.left_over.remove(at);
+            if earlier.is_none() {
+                let first = self.left_over.iter().position(|it| refers_to(&phrase, it));
+                let phrase = first.map_or(phrase, |first| self.left_over.remove(first));
+                self.goods.push(Good::Thing(named(&terms(&phrase, Context::Prose))));
+            }
+        }
+        let at = earlier.or(self.goods.len().checked_sub(1))?;
+        if let Good::Thing(thing) = &mut self.goods[at] { Some(thing) } else { None }
+    }
+}
+
+/// Whether a phrase like `The ring` has the noun of an earlier one.
+fn refers_to(phrase: &str, earlier: &str) -> bool {
+    let (first, noun) = phrase.split(' ').next().zip(phrase.rsplit(' ').next()).unwrap_or_default();
+    is_among(first, "the this these") && is_among(noun, earlier)
+}
+
+impl Thing {
+    /// `said` is what the words would be as a thing of their own.
+    fn add_remark(&mut self, words: &[Term], said: Self, is_power: bool) {
+        self.is_magic |= is_power || said.is_magic;
+        if said.is_magic && !is_power {
+            self.remarks.push(std::mem::replace(&mut self.name, said.name));
+            self.bonus = said.bonus.or(self.bonus);
+        } else if is_power
+            && !said.name.contains("magic")
+            && limits::NAME.check(self.name.len() + said.name.len() + 3).is_ok()
+        {
+            self.name = format!("{} ({})", self.name, said.name);
+        } else if !said.name.starts_with("magic") {
+            self.remarks.push(written(words));
         }
     }
 }
 
 /// How many there are to have coins each: the orcs of `4 orcs with 2 spears and 5 sp each`.
-fn holders(sentence: &[Token]) -> Option<Formula> {
-    let is_holder = |it: &Token| [BEARERS, PURSES, CONTAINERS].iter().any(|nouns| it.is_noun(nouns));
+fn holders(sentence: &[Term]) -> Option<Formula> {
+    let is_holder = |it: &Term| [BEARERS, PURSES, CONTAINERS].iter().any(|nouns| it.is_noun(nouns));
     let counts = || (0..sentence.len()).rev().filter(|&at| sentence[at].is_several());
     let of_holders = counts().find(|&at| sentence[at..].iter().take(4).any(is_holder));
     let at = of_holders.or_else(|| counts().find(|&at| role_at(sentence, at + 1) == Some(Role::Name)))?;
@@ -234,7 +332,7 @@ fn holders(sentence: &[Token]) -> Option<Formula> {
 }
 
 /// A sum after `Harp:` or `a mirror,` may be its price.
-fn may_be_a_price(before: &[Token]) -> bool {
+fn may_be_a_price(before: &[Term]) -> bool {
     let [.., name, gap] = before else { return false };
     let is_holder = name.is_noun(PURSES) || name.is_noun(CONTAINERS) || names_coins(before);
     gap.role == Role::Colon && name.role == Role::Name && !is_holder
@@ -242,9 +340,9 @@ fn may_be_a_price(before: &[Token]) -> bool {
 }
 
 /// Whether brackets hold goods of their own, and not the price of what is before them.
-fn is_a_list(before: &[Token], inner: &[Token], is_first: bool) -> bool {
-    let parts = || inner.split(Token::is_separator).filter(|part| part.iter().any(Token::has_money));
-    let names_goods = |part: &[Token]| {
+fn is_a_list(before: &[Term], inner: &[Term], is_first: bool) -> bool {
+    let parts = || inner.split(Term::is_separator).filter(|part| part.iter().any(Term::has_money));
+    let names_goods = |part: &[Term]| {
         let is_counted = part.windows(2).any(|it| it[0].is_several() && it[1].role == Role::Name);
         is_counted || part.iter().any(|it| it.role == Role::Aside && it.has_money() || it.role == Role::Holds)
     };
@@ -258,7 +356,7 @@ fn is_a_list(before: &[Token], inner: &[Token], is_first: bool) -> bool {
         .any(|it| it[0].role != it[1].role);
     let holds_them = match before.last() {
         Some(last) => {
-            let is_fine = |it: &Token| it.is(FINE) || it.is(METALS) || it.is_noun(VALUABLES);
+            let is_fine = |it: &Term| it.is(FINE) || it.is(METALS) || it.is_noun(VALUABLES);
             let is_plain = !before.iter().rev().take(3).any(is_fine);
             (last.is_noun(PURSES) || last.is_noun("chest strongbox")) && is_plain
                 || last.is_noun(CONTAINERS) && is_mixed

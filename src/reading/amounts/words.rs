@@ -1,6 +1,7 @@
 //! The words that give a list its shape. Any other word is part of a name.
 
 use super::coin::Coin;
+use crate::reading::token::is_among;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -56,7 +57,7 @@ const ROLES: [(Role, &str); 11] = [
          wears wearing find finds found include includes including consists consisting hides conceals \
          concealing reveals yields keeps lie lies rests sits",
     ),
-    (Role::Is, "is are was were be weighs weigh"),
+    (Role::Is, "is are was were be weighs weigh radiates detects"),
     (
         Role::Link,
         "of with in on at to for from by if as inside within under underneath beneath behind among amongst \
@@ -80,18 +81,6 @@ pub fn role(word: &str) -> Role {
     }
 }
 
-pub fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
-}
-
-/// In the singular or the plural.
-pub fn is_noun_among(word: &str, nouns: &str) -> bool {
-    let word = word.to_ascii_lowercase();
-    let ruby = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
-    let forms = [Some(&*word), word.strip_suffix('s'), word.strip_suffix("es"), ruby.as_deref()];
-    forms.into_iter().flatten().any(|form| is_among(form, nouns))
-}
-
 pub const PLACES: &str = "in on inside within under beneath behind among around along near atop";
 
 /// Their full stops end no sentence.
@@ -108,6 +97,10 @@ pub const METALS: &str = "platinum gold electrum silver copper";
 
 pub const COINS: &str = "coin coinage piece penny pennies pence shilling ducat florin sovereign mark cash \
                          change money currency";
+
+/// What settings call their coins, after a metal.
+pub const LOCAL_COINS: &str =
+    "sun moon star noble royal imperial guilder groat dinar dirham drachma obol thaler";
 
 /// However many there are of these in gold or silver, they are not a setting's own coins.
 pub const NOT_COINS: &str =
@@ -147,9 +140,23 @@ pub const MAGIC: &str = "potion philter philtre elixir scroll wand spellbook gri
 
 pub const ENCHANTED: &str = "magic magical enchanted cursed";
 
-/// What a module tells the GM of a valuable, and a finder cannot see.
-pub const TELLING: &str = "hidden secret secretly concealed concealing disguised fake false counterfeit trapped \
-    poison poisoned stolen actually really";
+/// Words that say only what sort of magic the last thing has.
+pub const POWERS: &str =
+    "curse faintly strongly flame flaming tongue frost brand dancing vorpal defender intelligent";
+
+/// The starts of words for what a module tells the GM of a valuable, and a finder cannot see.
+pub const SECRETS: &str = "hidden hide secret conceal disguis fake false counterfeit forged forgery imitation replica \
+    faux sham phon bogus paste worthless illus phantas trap booby poison venom toxic contaminat diseas infect plague \
+    explo curse accurse hexed haunt possess magic enchant ensorcel evil animat sentient mimic polymorph stolen loot \
+    actually really apparent seeming";
+
+/// The ends of words for weapons and armour. What follows one in a magic item's name is its power.
+pub const ARMS: &str = "sword dagger mace hammer axe spear arrow bolt shield armour armor mail bow flail club lance \
+    javelin sling scimitar halberd trident";
+
+/// These stay where they are, so a price is for what is set in them.
+pub const FIXTURES: &str =
+    "door gate wall floor ceiling altar pillar column arch fountain sarcophagus tomb room";
 
 /// Magic when `of` follows, unless a material does.
 pub const MAGIC_WITH_OF: &str = "ring staff rod amulet cloak boots helm gauntlets girdle bracers brooch \

@@ -1,10 +1,10 @@
 //! Hit dice as bestiaries print them.
 
-use super::markup::plain;
-use super::token::{Kind, Token, Tokens, tokens};
 use crate::dice::Formula;
 use crate::limits::{self, Limit, OutOfRange};
 use crate::reading::amounts::{amount, range_as_dice};
+use crate::reading::clean::plain;
+use crate::reading::token::{Kind, Leading, Token, Tokens, tokens};
 use crate::refusal::Mistake;
 use crate::text::quote;
 
@@ -91,7 +91,7 @@ impl Size {
 }
 
 /// The hit dice that the tokens start with, and the rest.
-pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Printed, &'t [Token<'a>])> {
+pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, Printed> {
     if let Some((size, length)) = less_than_one(tokens) {
         return Some((Printed::Plain(size), tokens.past(length)));
     }
@@ -105,7 +105,7 @@ pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Printed, &'t [Token<'
         if rest.is(0, "hit") && rest.is(1, "point points") { 2 } else { usize::from(rest.is(0, "hp hps")) };
     // `4+1 hp` is four dice and one point.
     if unit > 0 && (first.is_dice() || plus <= 0) {
-        return Some((Printed::Plain(Size::Points(amount(&own.spelt()).ok()?)), rest.past(unit)));
+        return Some((Printed::Plain(Size::Points(amount(&own.written()).ok()?)), rest.past(unit)));
     }
     let printed = match first.kind {
         Kind::Number(0) if plus == 0 => Printed::Plain(Size::NormalHuman),
@@ -117,7 +117,7 @@ pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Printed, &'t [Token<'
             match (if dice.is_empty() { 1 } else { dice.parse().ok()? }, sides.parse().ok()?) {
                 (..=0, _) => return None,
                 (dice, 8) => Printed::Plain(Size::Whole { dice, plus }),
-                (1, ..8) => Printed::Plain(Size::Points(amount(&own.spelt()).ok()?)),
+                (1, ..8) => Printed::Plain(Size::Points(amount(&own.written()).ok()?)),
                 (dice, sides) => Printed::OtherDie { dice, sides, plus },
             }
         }
@@ -129,7 +129,7 @@ pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Printed, &'t [Token<'
 fn less_than_one(tokens: &[Token]) -> Option<(Size, usize)> {
     let quarter = || range_as_dice(1, 2).map(Size::Points);
     let point = usize::from(tokens.number(0) == Some(0));
-    let spelt = |length| tokens.get(..length).map(|own| own.spelt().replace(' ', "").to_lowercase());
+    let spelt = |length| tokens.get(..length).map(|own| own.written().replace(' ', "").to_lowercase());
     [3, 2 + point, 1].into_iter().find_map(|length| {
         let size = match spelt(length)?.as_str() {
             "nh" | "nm" | "normalhuman" | "normalman" => Size::NormalHuman,

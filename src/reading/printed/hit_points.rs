@@ -1,8 +1,8 @@
 //! The hit points of a band, one number for each member.
 
-use super::markup::plain;
-use super::token::{Token, Tokens, tokens};
 use crate::limits::{self, Limit, OutOfRange};
+use crate::reading::clean::plain;
+use crate::reading::token::{Leading, Token, Tokens, tokens};
 use crate::refusal::Mistake;
 use crate::text::quote;
 
@@ -48,7 +48,7 @@ pub fn wounded(typed: &str) -> Option<Wounded> {
     leading_wounded(words.trimmed(|token| token.is("hp"))).filter(|(_, rest)| rest.is_empty()).map(|it| it.0)
 }
 
-pub fn leading_wounded<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Wounded, &'t [Token<'a>])> {
+pub fn leading_wounded<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, Wounded> {
     let at = 2 + usize::from(tokens.is(1, "out"));
     let (left, most) = (tokens.number(0)?, limits::MAX_HIT_POINTS.check(tokens.number(at)?).ok()?);
     let is_pair = tokens.is(at - 1, "/ of") && !(tokens.is(at + 1, "/ ,") && tokens.number(at + 2).is_some());

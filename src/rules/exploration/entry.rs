@@ -48,11 +48,6 @@ pub fn words(text: &str) -> Vec<&str> {
     text.split(|c: char| c.is_whitespace() || ",;.!?()[]*".contains(c)).filter(|it| !it.is_empty()).collect()
 }
 
-/// `[[Name]]`, each in order.
-pub fn links(text: &str) -> impl Iterator<Item = &str> {
-    text.split("[[").skip(1).filter_map(|rest| Some(rest.split_once("]]")?.0.trim()))
-}
-
 fn has_any(phrase: &[&str], known: &str) -> bool {
     phrase.iter().any(|word| known.split(' ').any(|it| it == *word))
 }

@@ -275,6 +275,7 @@ pub fn stack(items: &mut Vec<Item>, item: Item) -> Refusable<()> {
             );
             held.count = limits::COUNT.check(held.count + item.count)?;
             held.size = item.size.or(held.size);
+            held.gm_note = held.gm_note.take().or(item.gm_note);
         }
         None => {
             limits::ITEMS.check(items.len() + 1)?;

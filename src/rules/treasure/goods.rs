@@ -2,13 +2,15 @@
 
 use crate::dice::Formula;
 use crate::limits;
+use crate::markdown::clip;
 use crate::reading::amounts::{Coin, GearList, Good, Thing, gear_list};
 use crate::refusal::Refusable;
 use crate::rules::book::rules::Rules;
 use crate::rules::cup::Hand;
 use crate::rules::treasure::coins::Coins;
 use crate::rules::treasure::item::Item;
-use crate::text::grouped;
+use crate::secret::Secret;
+use crate::text::{Text, grouped};
 
 /// Coins and things together.
 #[derive(Clone, Default)]
@@ -23,6 +25,13 @@ pub fn read(list: &str, rules: &Rules) -> Refusable<GearList> {
     let is_known =
         |words: &str| rules.book.standard_named(words).is_some() || rules.book.prices.get(words).is_some();
     Ok(gear_list(list, &is_known)?)
+}
+
+/// The GM's words about a thing, if they say more than the name that is stored. A magic item's is stored whole.
+pub fn gm_note(thing: &Thing, seen: &str) -> Refusable<Option<Secret<Text>>> {
+    let name = Some(&thing.name).filter(|name| !thing.is_magic && *name != seen);
+    let words: Vec<_> = name.into_iter().chain(&thing.remarks).map(String::as_str).collect();
+    Ok(Text::given(Some(clip(&words.join("; "), limits::TEXT.most as usize)))?.map(Secret::new))
 }
 
 impl Goods {

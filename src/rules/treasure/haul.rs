@@ -5,7 +5,8 @@ use crate::refusal::Refusable;
 use crate::rules::book::rules::Rules;
 use crate::rules::treasure::coins::{COPPER_IN_GOLD, Coins};
 use crate::rules::treasure::item::Item;
-use crate::text::Name;
+use crate::secret::Secret;
+use crate::text::{Name, Text};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::gear;
@@ -26,6 +27,9 @@ pub struct Valuable {
     /// Of one.
     #[serde(rename = "gp", serialize_with = "as_gold", deserialize_with = "from_gold")]
     pub copper: i64,
+    /// What the GM typed of it that its finders cannot see. It never keeps two lines apart, or they would notice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gm_note: Option<Secret<Text>>,
 }
 
 fn as_gold<S: Serializer>(copper: &i64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -41,7 +45,8 @@ fn from_gold<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error
 
 impl Valuable {
     pub fn as_item(&self, count: i64, rules: &Rules) -> Refusable<Item> {
-        Item::new(self.name.as_typed(), count, 0, rules)?.priced(self.copper)
+        Item { gm_note: self.gm_note.clone(), ..Item::new(self.name.as_typed(), count, 0, rules)? }
+            .priced(self.copper)
     }
 }
 
@@ -69,7 +74,10 @@ impl Haul {
                 .iter_mut()
                 .find(|it| it.name.matches(&valuable.name) && it.copper == valuable.copper)
             {
-                Some(held) => held.count = limits::COUNT.check(held.count + valuable.count)?,
+                Some(held) => {
+                    held.count = limits::COUNT.check(held.count + valuable.count)?;
+                    held.gm_note = held.gm_note.take().or(valuable.gm_note);
+                }
                 None => self.valuables.push(valuable),
             }
         }

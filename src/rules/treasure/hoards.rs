@@ -3,9 +3,8 @@
 use crate::dice::Formula;
 use crate::limits;
 use crate::markdown::clip;
-use crate::reading::amounts::{Coin, amount, leading_amount};
+use crate::reading::amounts::{Coin, amount, leading_amount, magic_noun};
 use crate::refusal::{Mistake, Refusable, ensure};
-use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::rules::Rules;
 use crate::rules::cup::Hand;
 use crate::rules::treasure::coins::{COPPER_IN_GOLD, Coins};
@@ -142,7 +141,8 @@ impl Digger<'_, '_> {
                     continue;
                 }
             };
-            let valuable = Valuable { name: Name::new(name)?, count: 1, copper: gold * COPPER_IN_GOLD };
+            let valuable =
+                Valuable { name: Name::new(name)?, count: 1, copper: gold * COPPER_IN_GOLD, gm_note: None };
             self.haul.add(Haul { valuables: vec![valuable], ..Haul::default() })?;
         }
         Ok(())
@@ -192,30 +192,12 @@ impl Digger<'_, '_> {
 
 /// A magic item as its finders see it: only its kind, and a `number` that tells it from others of that kind.
 pub fn unrevealed((name, count, bonus): Find, number: &str, rules: &Rules) -> Refusable<Item> {
-    const KINDS: [&str; 14] = [
-        "potion",
-        "scroll",
-        "map",
-        "ring",
-        "wand",
-        "staff",
-        "rod",
-        "boots",
-        "helm",
-        "bag",
-        "amulet",
-        "cloak",
-        "rope",
-        "gauntlets",
-    ];
     let item = Item::new(name.as_typed(), count, bonus, rules)?;
     let standard = item
         .kind
         .clone()
         .or_else(|| rules.book.standard_named(name.as_typed().trim_start_matches("cursed ")));
-    let by_word =
-        KINDS.into_iter().find(|kind| name.as_typed().split(' ').any(|word| is_same_noun(&fold(word), kind)));
-    let looks = standard.as_ref().map(Name::as_typed).or(by_word).unwrap_or("item");
+    let looks = standard.as_ref().map(Name::as_typed).or(magic_noun(name.as_typed())).unwrap_or("item");
     Ok(Item {
         name: Name::new(&format!("strange {} {number}", clip(looks, 30)))?,
         kind: standard,

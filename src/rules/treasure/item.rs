@@ -13,7 +13,7 @@ use crate::refusal::Refusable;
 use crate::rules::book::figures::Standard;
 use crate::rules::book::kinds::Bulk;
 use crate::rules::book::rules::Rules;
-use crate::text::{Name, fold};
+use crate::text::{Name, Text, fold};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,6 +35,9 @@ pub struct Item {
     /// The name and enchantment of a magic item that has yet to be revealed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub truly: Option<Secret<(Name, i64)>>,
+    /// What the GM typed of it that its finders cannot see.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gm_note: Option<Secret<Text>>,
 }
 
 impl Item {
@@ -62,6 +65,7 @@ impl Item {
             size: None,
             worth_cp: None,
             truly: None,
+            gm_note: None,
         })
     }
 

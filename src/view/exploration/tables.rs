@@ -1,7 +1,7 @@
 //! Random tables.
 
 use crate::campaign::tables::{Hook, RandomTable, TableRow};
-use crate::game::exploration::rolling::{Befell, TableRolled};
+use crate::game::exploration::rolling::{Befell, EntryRolled, TableRolled};
 use crate::game::exploration::tables::{Tabled, Tables};
 use crate::ids::UserId;
 use crate::markdown::{clip, escape};
@@ -102,13 +102,24 @@ impl Tell for Tabled {
 impl Tell for TableRolled {
     fn tell(&self, pen: &mut Pen) {
         say!(pen, "{}: {} = **{}**", self.name, self.thrown.working, self.thrown.total);
-        let Some(entry) = &self.entry else { return say!(pen, "Nothing is listed for that.") };
-        let text = entry.iter().map(|(words, roll)| {
+        if self.entries.is_empty() {
+            say!(pen, "Nothing is listed for that.");
+        }
+        self.entries.tell(pen);
+        if self.is_cut_short {
+            say!(pen, "-# One roll goes no further than this. `/table roll` rolls what is left.");
+        }
+    }
+}
+
+impl Tell for EntryRolled {
+    fn tell(&self, pen: &mut Pen) {
+        let text = self.parts.iter().map(|(words, roll)| {
             escape(&words.replace("[[", "").replace("]]", ""))
                 + &with("", roll.as_ref().map(|it| format!("**{}**", it.total)))
         });
         pen.line(text.collect());
-        let working = list(entry.iter().filter_map(|(_, roll)| Some(&roll.as_ref()?.working)));
+        let working = list(self.parts.iter().filter_map(|(_, roll)| Some(&roll.as_ref()?.working)));
         if !working.is_empty() {
             say!(pen, "-# {working}");
         }

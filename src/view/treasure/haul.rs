@@ -7,7 +7,7 @@ use crate::rules::treasure::coins::Coins;
 use crate::rules::treasure::haul::Haul;
 use crate::rules::treasure::item::Item;
 use crate::secret::Secret;
-use crate::text::quote;
+use crate::text::{Text, quote};
 use crate::view::prelude::*;
 use crate::view::treasure::gear::{goods_of, item, load};
 
@@ -30,6 +30,7 @@ impl Pen {
             .chunks(if haul.valuables.len() > 8 { 6 } else { 1 })
             .for_each(|some| say!(self, "• {}", list(some)));
         haul.magic.iter().for_each(|it| say!(self, "• {}", item(it)));
+        haul.valuables.iter().for_each(|it| self.gm_note(it.name.to_string(), &it.gm_note));
         haul.magic.iter().for_each(|it| self.truth(it, ""));
     }
 
@@ -44,6 +45,11 @@ impl Pen {
                 )
             });
         }
+        self.gm_note(format!("{carrier}{}", strange.name), &strange.gm_note);
+    }
+
+    fn gm_note(&mut self, thing: String, note: &Option<Secret<Text>>) {
+        note.iter().for_each(|note| self.about(note, |pen, note| say!(pen, "{thing}: ||{note}||")));
     }
 }
 

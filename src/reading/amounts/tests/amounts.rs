@@ -1,4 +1,5 @@
-use crate::reading::amounts::{amount, leading_amount, normal_line, normal_lines, range_as_dice};
+use crate::reading::amounts::{amount, leading_amount, range_as_dice};
+use crate::reading::clean::{normal_line, normal_lines};
 
 fn read(typed: &str) -> String {
     amount(typed).map_or_else(|error| error.to_string(), |formula| formula.to_string().replace(' ', ""))

@@ -100,7 +100,6 @@ fn what_cannot_be_gear_is_refused_with_its_cause() {
         (" , ;", "at least one"),
         ("12", "names no item"),
         ("sword +1/+3", "one enchantment"),
-        ("sword +1, +3 vs trolls", "one enchantment"),
         ("sword +11", "not 11"),
         ("0 torches", "not 0"),
         ("1,001 torches", "not 1001"),

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{damage, words};
 use crate::dice::{DiceError, Formula};
 use crate::limits::OutOfRange;
-use crate::reading::printed::token::{Tokens, tokens};
+use crate::reading::token::{Tokens, tokens};
 use crate::refusal::Mistake;
 use crate::text::quote;
 
@@ -33,6 +33,8 @@ pub enum AttackDoubt {
     NoDice(Option<String>),
     #[error("Took {} to go with every attack.", quote(.0))]
     SharedRider(String),
+    #[error("Took {} as more damage, and not as a bonus to hit.", quote(.0))]
+    BonusAsDamage(String),
     #[error("The number of attacks is unclear: took {0}.")]
     Count(i64),
 }

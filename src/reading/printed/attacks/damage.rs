@@ -3,7 +3,7 @@
 use super::words::{is_effect, is_unit};
 use crate::dice::{Formula, NoScope};
 use crate::reading::amounts::range_as_dice;
-use crate::reading::printed::token::{Token, Tokens};
+use crate::reading::token::{Leading, Token, Tokens};
 
 /// `1d4 x2` is two attacks, and `1d6x10` is one.
 pub const LEAST_MULTIPLIER: i64 = 10;
@@ -11,7 +11,7 @@ pub const LEAST_MULTIPLIER: i64 = 10;
 const MOST_TERMS: usize = 8;
 
 /// The damage that the tokens start with, and the rest.
-pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Formula, &'t [Token<'a>])> {
+pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, Formula> {
     if let Some((outer, rest)) = tokens.bracket().filter(|_| tokens.is(0, "[") && tokens.is(1, "[")) {
         let (inner, _) = outer.bracket().filter(|(_, after)| after.is_empty())?;
         return Some((whole(inner.past(if inner.is(0, "/") { 2 } else { 0 }))?, rest));
@@ -36,6 +36,9 @@ pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Formula, &'t [Token<'
         } else if let Some((added, after)) = term(next.past(1)).filter(|(_, after)| adds(next, after)) {
             notation += &format!("{}{added}", next[0].text);
             rest = after;
+        } else if is_bracketed_bonus(&tokens[..tokens.len() - next.len()], next) {
+            notation += &next[1..3].written();
+            rest = next.past(next.iter().take_while(|token| !token.closes()).count() + 1);
         } else {
             return Some((Formula::parse(&notation, &NoScope).ok()?, rest));
         }
@@ -43,12 +46,23 @@ pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Formula, &'t [Token<'
     None
 }
 
+/// Whether dice are followed by a bonus in brackets, as in `1d4 (+1)`. `(+1 to hit)` is no such bonus.
+pub fn is_bracketed_bonus(before: &[Token], after: &[Token]) -> bool {
+    let is_dice = before.last().is_some_and(Token::is_dice)
+        || starts_with_range(before.past(before.len().saturating_sub(3)));
+    is_dice
+        && after.is(0, "(")
+        && after.is(1, "+ -")
+        && after.number(2).is_some()
+        && after.is(3 + after.past(3).run("for from str strength bonus damage dmg"), ")")
+}
+
 /// All of the tokens as dice notation, with nothing left over as a label.
 pub fn whole(tokens: &[Token]) -> Option<Formula> {
     // A slash parts attacks, so it never divides.
     let formula =
-        Formula::parse(&tokens.spelt(), &NoScope).ok().filter(|it| !it.to_string().contains('/'))?;
-    (formula.label().is_none() && !tokens.iter().any(|token| token.is("["))).then_some(formula)
+        Formula::parse(&tokens.written(), &NoScope).ok().filter(|it| !it.to_string().contains('/'))?;
+    (formula.label().is_none() && !tokens.has_any("[")).then_some(formula)
 }
 
 pub fn starts_with_range(tokens: &[Token]) -> bool {
@@ -56,7 +70,7 @@ pub fn starts_with_range(tokens: &[Token]) -> bool {
 }
 
 /// Dice, a range or a number, as notation.
-fn term<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(String, &'t [Token<'a>])> {
+fn term<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, String> {
     let first = tokens.first().filter(|first| first.is_figures())?;
     if starts_with_range(tokens) {
         return Some((range_as_dice(first.number()?, tokens.number(2)?)?.to_string(), tokens.past(3)));
@@ -65,7 +79,7 @@ fn term<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(String, &'t [Token<'a>])> {
         |token: &&Token| token.glued && (token.is_word() || token.is_figures() || token.is("! < > ="));
     let length = 1 + tokens[1..].iter().take(8).take_while(is_modifier).count();
     if first.is_dice() && length > 1 && !tokens.is(1, "x") && whole(&tokens[..length]).is_some() {
-        return Some((tokens[..length].spelt(), tokens.past(length)));
+        return Some((tokens[..length].written(), tokens.past(length)));
     }
     Some((first.text.to_owned(), tokens.past(1)))
 }
@@ -81,8 +95,7 @@ fn measures(after: &[Token]) -> bool {
 fn adds(signed: &[Token], after: &[Token]) -> bool {
     let recurs = after.is(0, "/ per") && after.has(1, is_unit);
     let is_rider = measures(after) || after.is(0, "vs to if when") || after.has(0, is_effect);
-    let is_tight = signed.has(0, |sign| sign.glued)
-        && signed.has(1, |term| term.glued)
-        && !(after.is(0, "point pt level") && measures(after));
+    let is_tight =
+        signed.is_glued(0) && signed.is_glued(1) && !(after.is(0, "point pt level") && measures(after));
     signed.is(0, "+ -") && !recurs && !after.is(0, "%") && (is_tight || !is_rider)
 }

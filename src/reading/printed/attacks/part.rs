@@ -5,7 +5,7 @@ use super::damage::{self, LEAST_MULTIPLIER};
 use super::words::{self, is_effect, is_filler, is_plain, is_weapon};
 use crate::dice::Formula;
 use crate::limits;
-use crate::reading::printed::token::{Kind, Token, Tokens, tokens};
+use crate::reading::token::{Kind, Leading, Token, Tokens, tokens};
 
 const NAME_WORDS: usize = 4;
 const RIDER_LENGTH: usize = 100;
@@ -37,7 +37,7 @@ impl Part {
     }
 
     pub fn add_rider(&mut self, words: &[Token]) {
-        let added = words.trimmed(|token| token.is("+ plus , . : ; - = *")).spelt();
+        let added = words.trimmed(|token| token.is("+ plus , . : ; - = *")).written();
         let joined = self.rider.iter().chain([&added]).filter(|text| !text.is_empty()).cloned();
         self.rider = tidy_rider(&joined.collect::<Vec<_>>().join(", "));
     }
@@ -137,7 +137,7 @@ pub fn is_bonus(tokens: &[Token]) -> bool {
 }
 
 /// A leading `x2`, `(x2)` or `twice`, and the rest.
-pub fn repeats<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(i64, &'t [Token<'a>])> {
+pub fn repeats<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, i64> {
     let (times, length) = match tokens {
         [twice, ..] if twice.is("twice") => (2, 1),
         // `x2 on a charge` multiplies damage.
@@ -175,17 +175,17 @@ fn tidy_rider(text: &str) -> Option<String> {
     let is_safe = |c: char| c.is_alphanumeric() || " +-/%,.':;=\"()".contains(c);
     let safe: String = text.chars().map(|c| if is_safe(c) { c } else { ' ' }).collect();
     let mut words = tokens(&safe);
-    words.retain(|token| token.at + token.text.len() <= RIDER_LENGTH);
+    words.retain(|token| token.end() <= RIDER_LENGTH);
     let mut open = 0;
     let is_paired = words.iter().all(|token| {
         open += i32::from(token.opens()) - i32::from(token.closes());
         open >= 0
     });
     if !is_paired || open > 0 {
-        return tidy_rider(&words.spelt().replace(['(', ')'], " "));
+        return tidy_rider(&words.written().replace(['(', ')'], " "));
     }
     let kept = words.trimmed(|token| token.is("+ plus , . : ; - ="));
-    kept.iter().any(|token| token.is_word() || token.is_figures()).then(|| kept.spelt())
+    kept.iter().any(|token| token.is_word() || token.is_figures()).then(|| kept.written())
 }
 
 pub fn total(parts: &[Part]) -> i64 {

@@ -7,8 +7,8 @@ use super::words::{is_missile, is_weapon};
 use super::{shorthand, split};
 use crate::dice::{Formula, NoScope};
 use crate::limits::{Limit, OutOfRange};
-use crate::reading::printed::markup::plain;
-use crate::reading::printed::token::{Kind, Token, Tokens, tokens};
+use crate::reading::clean::plain;
+use crate::reading::token::{Kind, Token, Tokens, tokens};
 
 const LENGTH: Limit = Limit::new("The length of a foe's attacks", 0, 4_000);
 

@@ -7,7 +7,7 @@ use super::words::{self, is_effect, is_plural_weapon, is_unit, is_weapon};
 use super::{damage, shorthand};
 use crate::dice::Formula;
 use crate::limits::{self, OutOfRange};
-use crate::reading::printed::token::{Token, Tokens};
+use crate::reading::token::{Token, Tokens};
 use crate::text::list;
 
 /// Brackets inside one another that are read as attacks. Deeper ones are only words.
@@ -51,6 +51,9 @@ impl Reader {
 
     pub fn routine(&mut self, tokens: &[Token], field: Field) -> Vec<Part> {
         let (first, mut others) = split::first_choice(tokens);
+        let bonus = (1..first.len())
+            .find(|at| damage::is_bracketed_bonus(&first[..*at], &first[*at..]) && first.is(at + 3, ")"));
+        self.doubts.extend(bonus.map(|at| AttackDoubt::BonusAsDamage(first[at..at + 4].written())));
         let mut parts = self.choice(first, field);
         // A dragon breathes in place of its bite alone, so `bite or breath/tail` keeps the tail.
         let breath = usize::from(others.number(0).is_some());
@@ -71,7 +74,7 @@ impl Reader {
             }
         }
         if !others.iter().all(|token| token.is("by weapon weapons type as per")) {
-            self.doubts.push(AttackDoubt::Alternative(others.spelt()));
+            self.doubts.push(AttackDoubt::Alternative(others.written()));
         }
         parts
     }
@@ -97,7 +100,7 @@ impl Reader {
                     run = if piece.is(0, "all") { 0 } else { run };
                 }
                 Some(last) if last.damage.is_some() && split::is_occasional(piece) => {
-                    self.doubts.push(AttackDoubt::Alternative(piece.spelt()));
+                    self.doubts.push(AttackDoubt::Alternative(piece.written()));
                 }
                 _ => {
                     if joint != Joint::Slash {
@@ -110,7 +113,7 @@ impl Reader {
         }
         self.share_rider(&mut parts[run..]);
         part::spread_counts(&mut parts);
-        let is_parted = field == Field::Damage && tokens.iter().any(|token| token.is(";"));
+        let is_parted = field == Field::Damage && tokens.has_any(";");
         let mut parts = if is_parted { parts } else { self.names_first(parts) };
         // Both attacks of `rake d6/d6` are rakes.
         for at in 1..parts.len() {
@@ -257,7 +260,7 @@ impl Reader {
             return piece;
         }
         (part.count, part.may_be_total) = (Some(count), !after.is(0, "x"));
-        after.past(usize::from(after.is(0, "x")))
+        after.skip("x")
     }
 
     /// What brackets say of the attack before them: its damage, its effect, or each attack's name.
@@ -276,7 +279,7 @@ impl Reader {
             return vec![part];
         }
         parts.retain(|part| part.damage.is_some());
-        let is_list = inner.iter().any(|token| token.is("/ & and")) || outer.times() == parts.len() as i64;
+        let is_list = inner.has_any("/ & and") || outer.times() == parts.len() as i64;
         if !is_list && parts.len() > 1 {
             let others = parts.split_off(1).into_iter().filter_map(|part| part.damage);
             self.doubts.push(AttackDoubt::Alternative(list(others)));

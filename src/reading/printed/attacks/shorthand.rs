@@ -1,8 +1,9 @@
 //! Figures in a stat line's attacks that are neither a count nor damage, but look like them.
 
 use super::attack::AttackDoubt;
+use super::damage::is_bracketed_bonus;
 use super::words::is_plural_weapon;
-use crate::reading::printed::token::{Kind, Token, Tokens};
+use crate::reading::token::{Kind, Leading, Token, Tokens};
 
 /// How many numbers with slashes between them the tokens start with, and their length. `before` and
 /// `after` are marks that each number may have.
@@ -20,7 +21,7 @@ fn slashed(tokens: &[Token], before: &str, after: &str) -> (usize, usize) {
 }
 
 /// How many attacks a leading `+4/+4` gives a bonus to, and the rest.
-pub fn bonuses<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(i64, &'t [Token<'a>])> {
+pub fn bonuses<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, i64> {
     let (count, length) = slashed(tokens, "+", "");
     (count > 1 && tokens.is(0, "+") && tokens.is(3, "+")).then(|| (count as i64, tokens.past(length)))
 }
@@ -49,7 +50,7 @@ pub fn bare<'a>(mut rest: &[Token<'a>]) -> Vec<Token<'a>> {
         let (count, length) = slashed(rest.past(label), "", FEET);
         if (label > 0 && count > 0) || (count == 3 && rest.is(length - 1, FEET)) {
             rest = rest.past(label + length);
-        } else if let Some(after) = past_to_hit(rest) {
+        } else if let Some(after) = past_to_hit(rest).filter(|_| !is_bracketed_bonus(&kept, rest)) {
             rest = after;
         } else {
             kept.push(*first);
@@ -94,7 +95,7 @@ pub fn with_count<'a>(tokens: &[Token<'a>], doubts: &mut Vec<AttackDoubt>) -> Ve
             doubts.extend((rounds != 1).then_some(AttackDoubt::Count(count)));
             count
         }
-        (2.., None) if !rest.iter().any(|token| token.is("/ ,")) => figures as i64,
+        (2.., None) if !rest.has_any("/ ,") => figures as i64,
         _ => return tokens.to_vec(),
     };
     let count = Token { kind: Kind::Number(count), text: "", ..tokens[0] };

@@ -2,7 +2,7 @@
 
 use super::damage;
 use super::words::{count, is_effect, is_filler, is_unit, is_weapon};
-use crate::reading::printed::token::{Token, Tokens};
+use crate::reading::token::{Token, Tokens};
 
 /// How far past a joiner to look for the dice of another attack.
 const REACH: usize = 8;
@@ -104,7 +104,7 @@ pub fn two_lists<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], &'
     };
     let is_name =
         |piece: &[Token]| piece.iter().any(is_weapon) && !piece.iter().any(is_effect) && !has_dice(piece);
-    let has_more = tokens.iter().any(|token| token.is("or")) || outer.iter().any(|token| token.is("plus ;"));
+    let has_more = tokens.has_any("or") || outer.has_any("plus ;");
     (!has_more && lists(names, is_name) && lists(damages, |piece| dice_at(piece, 0)))
         .then_some((names, damages))
 }
@@ -127,7 +127,7 @@ fn starts_another(before: &Token, after: &[Token]) -> bool {
 }
 
 fn is_bullet(before: &Token, after: &[Token]) -> bool {
-    let near = &after[..after.len().min(REACH)];
+    let near = after.head(REACH);
     (before.closes() || before.is_dice()) && near.iter().take(3).any(is_weapon) && has_dice(near)
 }
 
@@ -177,7 +177,7 @@ pub fn is_attack(tokens: &[Token]) -> bool {
             && !next.is("or and x each plus")
     });
     let recurs = after.is(0, "/") && after.has(1, is_unit);
-    let is_named = before.iter().any(is_weapon) || after.iter().take(3).any(|token| token.is("damage dmg"));
+    let is_named = before.iter().any(is_weapon) || after.head(3).has_any("damage dmg");
     !before.iter().enumerate().any(is_aside)
         && !recurs
         && words <= 6

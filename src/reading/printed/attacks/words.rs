@@ -1,7 +1,7 @@
 //! The words that tell an attack's name from its effect.
 
-use crate::reading::amounts::leading_number;
-use crate::reading::printed::token::{Token, starts_with};
+use crate::reading::amounts::number_in;
+use crate::reading::token::{Token, starts_with};
 
 const WEAPONS: &str = "weapon claw bite talon beak horn hoof hooves tusk gore butt headbutt kick fist \
     punch slam blow touch tail sting stinger tentacle pincer pinch paw wing jaw fang teeth mandible \
@@ -30,9 +30,7 @@ const UNITS: &str = "% ' \" ft feet foot yards round rounds rds turn turns hour 
     constitution intelligence wisdom charisma";
 
 pub fn is_weapon(token: &Token) -> bool {
-    let singular = |ending| token.text.strip_suffix(ending).map(|text| Token { text, ..*token });
-    token.is_word()
-        && (token.is(WEAPONS) || ["s", "S", "es"].into_iter().filter_map(singular).any(|one| one.is(WEAPONS)))
+    token.is_noun(WEAPONS)
 }
 
 pub fn is_plural_weapon(token: &Token) -> bool {
@@ -40,8 +38,7 @@ pub fn is_plural_weapon(token: &Token) -> bool {
 }
 
 pub fn is_missile(token: &Token) -> bool {
-    let singular = Token { text: token.text.trim_end_matches('s'), ..*token };
-    singular.is("bow longbow shortbow crossbow sling javelin thrown")
+    token.is_noun("bow longbow shortbow crossbow sling javelin thrown")
 }
 
 pub fn is_effect(token: &Token) -> bool {
@@ -58,8 +55,7 @@ pub fn is_unit(token: &Token) -> bool {
 
 /// A count in figures or as one word.
 pub fn count(token: &Token) -> Option<i64> {
-    let in_words = || leading_number(token.text).filter(|(_, rest)| token.is_word() && rest.is_empty());
-    token.number().or_else(|| Some(in_words()?.0))
+    token.number().or_else(|| Some(number_in(&[*token])?.0))
 }
 
 /// A word that means nothing to the reader, and so may be in a name.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::markdown::escape;
-use crate::reading::printed::token::{Token, Tokens};
+use crate::reading::token::{Leading, Token, Tokens};
 
 const UNARMOURED: i64 = 10;
 /// Ascending and descending armour classes add up to this.
@@ -71,10 +71,10 @@ pub fn leading<'t, 'a>(
     tokens: &'t [Token<'a>],
     label: &str,
     high: ArmourBasis,
-) -> Option<(ArmourClass, &'t [Token<'a>])> {
-    let tokens = tokens.past(usize::from(tokens.is(0, "ac")));
+) -> Leading<'t, 'a, ArmourClass> {
+    let tokens = tokens.skip("ac");
     let taken = |ascending, basis, rest: &'t [Token<'a>]| {
-        Some((ArmourClass { ascending, printed: tokens[..tokens.len() - rest.len()].spelt(), basis }, rest))
+        Some((ArmourClass { ascending, printed: tokens[..tokens.len() - rest.len()].written(), basis }, rest))
     };
     if let Some((inner, rest)) = tokens.bracket() {
         return taken(
@@ -106,9 +106,9 @@ pub fn leading<'t, 'a>(
 }
 
 /// The ascending half of `5 [14]`, `14 (5)` or `5/14`. `16 (12)` is with and without armour.
-fn pair<'t, 'a>(first: i64, tokens: &'t [Token<'a>]) -> Option<(i64, &'t [Token<'a>])> {
+fn pair<'t, 'a>(first: i64, tokens: &'t [Token<'a>]) -> Leading<'t, 'a, i64> {
     let (second, rest) = match tokens.bracket() {
-        Some((inner, rest)) => (signed(inner.past(usize::from(inner.is(0, "ac aac"))))?.0, rest),
+        Some((inner, rest)) => (signed(inner.skip("ac aac"))?.0, rest),
         None => signed(tokens.past(1)).filter(|_| tokens.is(0, "/"))?,
     };
     // AD&D's pairs add up to one more.
@@ -120,7 +120,7 @@ fn pair<'t, 'a>(first: i64, tokens: &'t [Token<'a>]) -> Option<(i64, &'t [Token<
     })
 }
 
-fn signed<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(i64, &'t [Token<'a>])> {
+fn signed<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, i64> {
     let sign = usize::from(tokens.is(0, "-"));
     Some((tokens.number(sign)? * if sign > 0 { -1 } else { 1 }, tokens.past(sign + 1)))
 }
@@ -128,14 +128,12 @@ fn signed<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(i64, &'t [Token<'a>])> {
 /// Whether a phrase with no label is armour: `no armour` or `chain and shield`, but not `medium`.
 pub fn is_worn(phrase: &[Token]) -> bool {
     in_words(phrase).is_some_and(|(_, rest)| rest.is_empty())
-        && phrase
-            .iter()
-            .any(|token| token.is("armour armor unarmoured unarmored leather chain chainmail plate"))
+        && phrase.has_any("armour armor unarmoured unarmored leather chain chainmail plate")
 }
 
 /// `as chain and shield`
-pub fn in_words<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(i64, &'t [Token<'a>])> {
-    let rest = tokens.past(usize::from(tokens.is(0, "as like")));
+pub fn in_words<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, i64> {
+    let rest = tokens.skip("as like");
     let (_, bonus) = WORN.iter().find(|(names, _)| rest.is(0, names))?;
     // `No hit roll required`
     if rest.is(0, "no") && !rest.is(1, "armour armor") {

@@ -2,7 +2,7 @@
 
 use super::labels;
 use crate::reading::printed::pipes::{in_rows, is_rule};
-use crate::reading::printed::token::{digits, tokens};
+use crate::reading::token::{digits, tokens};
 
 /// Fewer labels in a row may be a label and its value.
 const LEAST_LABELS: usize = 3;

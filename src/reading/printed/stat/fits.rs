@@ -3,7 +3,7 @@
 use super::labels::Field;
 use super::{armour, save};
 use crate::reading::printed::attacks::{has_dice, is_weapon};
-use crate::reading::printed::token::{Token, Tokens};
+use crate::reading::token::{Token, Tokens};
 
 /// Whether the tokens could start a value of the field.
 pub fn fits(field: Field, value: &[Token]) -> bool {
@@ -23,7 +23,7 @@ pub fn fits(field: Field, value: &[Token]) -> bool {
         Field::Attacks | Field::Damage => {
             let is_prose = value.is(0, "on if when from to with is are in the against of as at")
                 && !(value.is(0, "as") && value.has(1, is_weapon))
-                && !has_dice(&value[..value.len().min(5)]);
+                && !has_dice(value.head(5));
             is_figures || value.is(0, "[ ( -") || (value.has(0, Token::is_word) && !is_prose)
         }
         _ => is_figures || value.has(0, Token::is_word) || value.is(0, "-"),

@@ -1,9 +1,10 @@
 //! Chooses the name and the count from all that comes before the first label.
 
+use super::line::StatDoubt;
 use super::name::{Named, named};
 use super::prose;
 use crate::dice::Formula;
-use crate::reading::printed::token::{self, Token, Tokens};
+use crate::reading::token::{self, Token, Tokens};
 
 /// Words that head a place or a post, and not a monster.
 const HEADS: &str = "room area hex chamber hall lair encounter encounters bestiary new npc npcs wandering \
@@ -21,8 +22,7 @@ pub struct Heading<'a> {
     pub name: Option<String>,
     pub count: Option<Formula>,
     pub notes: Vec<Token<'a>>,
-    /// Other words could as well have been the name.
-    pub is_guess: bool,
+    pub doubt: Option<StatDoubt>,
 }
 
 /// How likely some words are to be the name, likeliest first.
@@ -63,15 +63,13 @@ pub fn heading<'a>(tokens: &[Token<'a>]) -> Heading<'a> {
     };
     let is_note = |token: &&Token| !used.iter().any(|span| span.contains(&token.at)) && !token.is(CAPTIONS);
     let notes: Vec<_> = tokens.iter().filter(is_note).copied().collect();
-    let is_wordy = clauses.last().is_some_and(|last| {
-        last.words.iter().filter(|word| word.depth == 0 && prose::is_lower(word)).count() > 2
-    });
+    let is_wordy = clauses
+        .last()
+        .is_some_and(|last| last.words.iter().filter(|word| word.depth == 0 && word.is_lower()).count() > 2);
     let is_guess = match rank {
         Rank::InProse | Rank::General => notes.iter().any(Token::is_word),
         Rank::MarkdownTitle | Rank::Title => ranked.any(|(other, rival)| {
-            other == rank
-                && rival.name != name
-                && !token::tokens(&rival.name).iter().any(|word| word.is(SORTS))
+            other == rank && rival.name != name && !token::tokens(&rival.name).has_any(SORTS)
         }),
         // `Old Well: Mud Eel (` and `Mud Eel. Blind and always hungry:` could each be named by either part.
         Rank::Beside => ranked.any(|(other, rival)| {
@@ -88,7 +86,23 @@ pub fn heading<'a>(tokens: &[Token<'a>]) -> Heading<'a> {
         }
         _ => false,
     };
-    Heading { name: Some(name), count, notes, is_guess }
+    let doubt = match clauses.last().is_some_and(|last| prose::counts_in(last.words).count() > 1) {
+        true => Some(StatDoubt::SeveralGroups(name.clone())),
+        false => (is_guess || may_hold_a_heading(&name)).then(|| StatDoubt::Name(name.clone())),
+    };
+    Heading { name: Some(name), count, notes, doubt }
+}
+
+/// Whether a room's heading may have run into a name, as in `THE CRYPT Mud Eel` or `Room 4 Mud Eel`.
+fn may_hold_a_heading(name: &str) -> bool {
+    let words = token::tokens(name);
+    let is_shouted = |word: &Token| word.text.len() > 2 && word.text.chars().all(char::is_uppercase);
+    let is_long = words.len() > 3 && words.iter().all(Token::is_capital);
+    is_long
+        || words.windows(2).any(|pair| {
+            pair[1].is_word() && (is_shouted(&pair[0]) && !is_shouted(&pair[1]) || pair[0].is_figures())
+        })
+        || words.len() > 2 && words[..words.len() - 1].has_any(HEADS)
 }
 
 fn clauses<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<Clause<'t, 'a>> {
@@ -96,8 +110,7 @@ fn clauses<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<Clause<'t, 'a>> {
     // A PDF may break the last line beside a count, or inside a name.
     let last = tokens.iter().rposition(Token::is_break).filter(|at| *at > 0);
     let wrap = last.filter(|at| {
-        let goes_on =
-            tokens[at - 1].is_word() && tokens.has(at + 1, |next| next.text.starts_with(char::is_lowercase));
+        let goes_on = tokens[at - 1].is_word() && tokens.has(at + 1, Token::is_lower);
         let is_count = (*at == 1 && tokens[0].is_figures())
             || (tokens.is(at + 1, "(") && tokens.has(at + 2, Token::is_figures));
         goes_on || is_count
@@ -122,7 +135,7 @@ fn clauses<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<Clause<'t, 'a>> {
             let mut start = 0;
             for end in (1..sentence.len()).filter(|at| sets_off(sentence, *at)).chain([sentence.len()]) {
                 let words = sentence[start..end].trimmed(|token| token.is(CAPTIONS) || token.is(": -"));
-                let words = words.past(usize::from(words.is(0, "for")));
+                let words = words.skip("for");
                 if words.iter().any(|token| token.is_word() && !token.is(CAPTIONS)) {
                     clauses.push(Clause {
                         words,
@@ -143,7 +156,7 @@ fn clauses<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<Clause<'t, 'a>> {
 fn ends_sentence(line: &[Token], at: usize) -> bool {
     line.is(at, ". ! ?")
         && line[at].depth == 0
-        && !line.has(at + 1, |next| next.glued)
+        && !line.is_glued(at + 1)
         && !line.is(at - 1, "mr mrs dr st sgt lt capt")
 }
 
@@ -157,7 +170,7 @@ fn sets_off(sentence: &[Token], at: usize) -> bool {
         && sentence[at].depth == 0
         && !is_range
         // A word that a line's end has split, as in `half- orc`.
-        && !(sentence.is(at, "-") && sentence[at].glued && sentence.has(at + 1, |next| !next.glued && prose::is_lower(next)))
+        && !(sentence.is(at, "-") && sentence[at].glued && sentence.has(at + 1, |next| !next.glued && next.is_lower()))
         && sentence.past(at + 1).iter().any(Token::is_word)
         && sentence.has(at + 1, |next| {
             !next.glued || next.is_word() || (sentence.is(at, ":") && sentence[at - 1].is_word())
@@ -182,7 +195,7 @@ impl Clause<'_, '_> {
             || is_sort
             || (!is_last && words.iter().any(|token| token.is(HEADS) || token.is("source")))
             || (!is_last && words.is(0, "monster monsters"))
-            || (is_last && words.iter().any(|token| token.is("source")));
+            || (is_last && words.has_any("source"));
         let is_definite = self.words.is(0, "the") && !is_prose && self.words.last().is_some_and(Token::opens);
         let rank = match () {
             () if named.count.is_some() && self.is_beside => Rank::CountedBeside,

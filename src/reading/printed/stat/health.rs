@@ -5,10 +5,10 @@ use super::prose::is_plural;
 use super::save::{self, Save};
 use super::values::{Reader, Rest};
 use crate::limits::{self, OutOfRange};
-use crate::reading::amounts::{leading_amount, range_as_dice};
+use crate::reading::amounts::{amount_in, range_as_dice};
 use crate::reading::printed::hit_dice::{self, Printed, PrintedHitDice, Size};
 use crate::reading::printed::hit_points;
-use crate::reading::printed::token::{Token, Tokens, tokens};
+use crate::reading::token::{Token, Tokens, tokens};
 
 impl<'a> Reader<'a> {
     pub(super) fn hit_dice<'t>(&mut self, value: &'t [Token<'a>]) -> Result<Rest<'t, 'a>, OutOfRange> {
@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
         };
         self.line.doubts.extend(doubt.or(choice));
         self.line.hit_dice = Some(PrintedHitDice { size: size.checked()?, asterisks });
-        Ok(Some(rest.past(usize::from(rest.is(0, "each")))))
+        Ok(Some(rest.skip("each")))
     }
 
     pub(super) fn hit_points<'t>(&mut self, value: &'t [Token<'a>]) -> Result<Rest<'t, 'a>, OutOfRange> {
@@ -83,14 +83,12 @@ impl<'a> Reader<'a> {
                     .map_or(rest, |(_, after)| after),
             ));
         }
-        let text = value[..value.len().min(5)].spelt();
-        let Some((points, after)) = leading_amount(&text) else { return Ok(None) };
+        let Some((points, rest)) = amount_in(value) else { return Ok(None) };
         self.rolled_points = Some(Size::Points(points).checked()?);
-        let rest = value.past(tokens(&text[..text.len() - after.len()]).len());
         if let Some((inner, after)) = rest.bracket() {
             self.line.hit_points = hit_points::leading(inner, self.band())?.0;
             return Ok(Some(after));
         }
-        Ok(Some(rest.past(usize::from(rest.is(0, "each")))))
+        Ok(Some(rest.skip("each")))
     }
 }

@@ -1,6 +1,6 @@
 //! The labels of a stat line's fields.
 
-use crate::reading::printed::token::{Token, Tokens, tokens};
+use crate::reading::token::{Token, Tokens, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {

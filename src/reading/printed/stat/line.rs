@@ -42,6 +42,8 @@ pub enum StatDoubt {
     Wounded(Wounded),
     #[error("Took armour class {0}.")]
     Armour(ArmourClass),
+    #[error("Took armour class {0} as ascending from 10. If it is from Basic Fantasy, take 1 off.")]
+    ArmourFromTen(i64),
     #[error("Hit dice are {0} to {1}: took {0}.")]
     HitDiceRange(i64, i64),
     #[error("Took hit dice 1-{0} as 1 to {0} hit points.")]
@@ -62,6 +64,14 @@ pub enum StatDoubt {
     DiceInNotes,
     #[error("Could not read {} as {what}.", quote(.printed))]
     Unread { what: &'static str, printed: String },
+    #[error("Kept {} as a note, and not as {what}.", quote(.printed))]
+    KeptAsNote { what: &'static str, printed: String },
+    #[error("Took {} as its own, though it may be another creature's.", quote(.0))]
+    MayBeAnothers(String),
+    #[error("It names more than one group: gave these figures to {}.", quote(.0))]
+    SeveralGroups(String),
+    #[error("Took {} as its name, though other words may be.", quote(.0))]
+    Name(String),
     #[error("It has more than one monster: read only the first.")]
     SeveralMonsters,
 }

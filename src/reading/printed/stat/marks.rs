@@ -4,7 +4,7 @@ use super::fits::fits;
 use super::labels::{self, Field, Label};
 use super::save;
 use crate::reading::printed::attacks::{has_dice, is_attack};
-use crate::reading::printed::token::{Token, Tokens};
+use crate::reading::token::{Token, Tokens};
 
 const SEPARATORS: &str = ", ; : | ( [ { . > * - • · ▪ ) ] / ' \" #";
 
@@ -93,7 +93,7 @@ impl Cutter<'_, '_> {
         let is_short = first.len() < 10 && !has_dice(first);
         if is_short && first.is(0, "+") && !first.iter().any(Token::is_word) {
             self.marks[at].label.field = Field::Other;
-        } else if is_short && !has_damage && has_dice(&second[..second.len().min(6)]) {
+        } else if is_short && !has_damage && has_dice(second.head(6)) {
             mark.label.field = Field::Damage;
         }
     }
@@ -115,7 +115,7 @@ impl Cutter<'_, '_> {
         let (tokens, current) = (self.tokens, self.marks.last());
         let fits = fits(label.field, tokens.past(value));
         let is_parted = self.is_parted(at);
-        let is_capital = !tokens[at].text.starts_with(char::is_lowercase);
+        let is_capital = !tokens[at].is_lower();
         if current.is_some_and(|current| current.value == at && current.start == current.at) {
             // The first word of a value is no label, as in `Dam special`, unless that value is blank.
             let is_next_row = tokens.is(at + label.length, "|")
@@ -147,10 +147,7 @@ impl Cutter<'_, '_> {
         // `M` is morale only where movement has its own label.
         let may_be_move = label.key == "m"
             && !(is_figures && is_capital && self.marks.iter().any(|mark| mark.label.field == Field::Move));
-        let is_key = |mark: &Mark| {
-            tokens[mark.at].text.starts_with(char::is_lowercase)
-                && tokens.is(mark.at + mark.label.length, ":")
-        };
+        let is_key = |mark: &Mark| tokens[mark.at].is_lower() && tokens.is(mark.at + mark.label.length, ":");
         match () {
             () if is_dexterity
                 || may_be_move
@@ -239,7 +236,7 @@ impl Cutter<'_, '_> {
         };
         let is_heading = tokens.is(at + (at..at + 3).take_while(is_own_word).count(), ":");
         let next = tokens.past(at);
-        let names_attack = is_attack(&next[..next.len().min(8)]);
+        let names_attack = is_attack(next.head(8));
         if is_heading && !names_attack && !tokens[at - 1].is_word() && current.label.field != Field::Special {
             mark(Field::Special)
         } else {
@@ -273,7 +270,7 @@ impl Cutter<'_, '_> {
                 || (*at == 0 && token.is(".") && !rest.has(1, |next| next.glued && next.is("5")))
         };
         let gap = &rest[..rest.iter().enumerate().take(40).take_while(is_gap).count()];
-        (end + gap.len(), gap.iter().take(2).any(|token| token.is(": = |")))
+        (end + gap.len(), gap.head(2).has_any(": = |"))
     }
 
     /// Backs up from a second monster's first label to the start of its name.

@@ -21,6 +21,7 @@ mod values;
 
 pub use armour::{ArmourBasis, ArmourClass};
 pub use line::{BadStatLine, StatDoubt, StatLine};
-pub use name::without_commas;
+pub use name::{singular, without_commas};
+pub(super) use prose::{is_grammar, is_plural};
 pub use read::{STAT_LINE, stat_line};
 pub use save::{Save, SaveClass};

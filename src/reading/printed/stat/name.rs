@@ -6,8 +6,8 @@ use super::prose::is_plural;
 use super::save;
 use crate::dice::Formula;
 use crate::limits;
-use crate::reading::amounts::{amount, leading_amount};
-use crate::reading::printed::token::{Kind, Token, Tokens, tokens};
+use crate::reading::amounts::{amount, amount_in};
+use crate::reading::token::{Kind, Token, Tokens, tokens};
 
 /// More words than this are a description.
 const NAME_WORDS: usize = 8;
@@ -43,7 +43,7 @@ pub fn named(all: &[Token]) -> Option<Named> {
         }
         (count, words) = count_before(words.past(1));
     }
-    let is_common = words.is(0, "the") && words.has(1, |next| next.text.starts_with(char::is_lowercase));
+    let is_common = words.is(0, "the") && words.has(1, Token::is_lower);
     words = words.past(usize::from((words.is(0, "a an") || is_common) && words.len() > 1));
     let end = (1..words.len()).find(|at| ends_name(words, *at)).unwrap_or(words.len());
     let (name, mut rest) = words.split_at(end);
@@ -69,7 +69,7 @@ pub fn named(all: &[Token]) -> Option<Named> {
         name
     };
     let length = name.iter().filter(|token| token.is_word()).count();
-    let name = without_commas(&name.spelt());
+    let name = without_commas(&name.written());
     let fits = (1..=NAME_WORDS).contains(&length) && limits::NAME.check(name.chars().count()).is_ok();
     fits.then_some(Named { name, count: count.or(before).filter(|count| count.range().1 >= 1), used })
 }
@@ -95,19 +95,17 @@ fn key(words: &[Token]) -> usize {
 fn count_of(inner: &[Token]) -> Option<Formula> {
     let first =
         inner.split(|token| token.is("or")).next()?.trimmed(|token| token.is("x , : - total of them"));
-    amount(&first.spelt()).ok().filter(|_| !first.is(0, "a an"))
+    amount(&first.written()).ok().filter(|_| !first.is(0, "a an"))
 }
 
 fn count_before<'t, 'a>(words: &'t [Token<'a>]) -> (Option<Formula>, &'t [Token<'a>]) {
     if let Some((inner, after)) = words.bracket().filter(|(inner, _)| inner.has(0, Token::is_figures)) {
         return (count_of(inner), after);
     }
-    let text = words.spelt();
-    let Some((count, rest)) = leading_amount(&text).filter(|(_, rest)| rest.starts_with([' ', 'x'])) else {
-        return (None, words);
-    };
-    let words = words.past(words.len().saturating_sub(tokens(rest).len()));
-    (Some(count), words.past(usize::from(words.is(0, "x"))))
+    match amount_in(words).filter(|(_, rest)| rest.has(0, |next| !next.glued || next.is("x \n"))) {
+        Some((count, rest)) => (Some(count), rest.skip("\n").skip("x")),
+        None => (None, words),
+    }
 }
 
 fn ends_name(words: &[Token], at: usize) -> bool {
@@ -120,7 +118,7 @@ fn ends_name(words: &[Token], at: usize) -> bool {
             && (!after[0].glued || words.is(at, ",")));
     // `Newt, Tomb` is one name, but more words after a comma describe it.
     let more = after.iter().take(4).take_while(|token| !token.opens()).count();
-    let is_lower = after.has(0, |next| next.text.starts_with(char::is_lowercase) && !next.is("the"));
+    let is_lower = after.has(0, |next| next.is_lower() && !next.is("the"));
     let describes =
         (words.is(at, ",") && more > if is_lower { 2 } else { 3 }) || (words[at].text == "for" && !is_lower);
     let is_class = words.is(at, ",")
@@ -130,9 +128,7 @@ fn ends_name(words: &[Token], at: usize) -> bool {
     let is_size = words.is(at, "small medium large huge")
         && words[at - 1].is_word()
         && after.has(0, Token::is_word)
-        && !words[..at]
-            .iter()
-            .any(|earlier| earlier.text.starts_with(char::is_lowercase) || earlier.is("very"));
+        && !words[..at].iter().any(|earlier| earlier.is_lower() || earlier.is("very"));
     words[at].is("( [ { ) ] } ;") || is_size || counts || describes || is_class
 }
 
@@ -149,4 +145,14 @@ pub fn without_commas(name: &str) -> String {
         parts.reverse();
     }
     parts.join(" ")
+}
+
+/// `Goblins` as `Goblin`. `known` gives the bestiary's own name for a singular or a plural. An irregular plural
+/// that it lacks is left as it is.
+pub fn singular(name: String, known: impl Fn(&str) -> Option<String>) -> String {
+    let by_last_word =
+        || name.rsplit_once(' ').and_then(|(kind, noun)| Some(format!("{kind} {}", known(noun)?)));
+    let stem = name.strip_suffix('s').filter(|stem| stem.len() > 2 && !stem.ends_with(['s', 'e', 'u', 'i']));
+    let guessed = || stem.map(str::to_owned).or_else(by_last_word).filter(|_| !name.contains(" of "));
+    known(&name).or_else(guessed).unwrap_or(name)
 }

@@ -3,7 +3,7 @@
 use super::fits::fits;
 use super::labels::{self, Field, Label};
 use super::marks::Cutter;
-use crate::reading::printed::token::{Token, Tokens};
+use crate::reading::token::{Token, Tokens};
 
 impl Cutter<'_, '_> {
     /// The start of figures just before a label, unless they are the last label's value.

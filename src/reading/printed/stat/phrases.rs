@@ -1,7 +1,7 @@
 //! Cuts a field's value into phrases, to find where the value ends and notes begin.
 
 use crate::reading::printed::attacks::{continues_attacks, has_dice, is_attack, is_weapon};
-use crate::reading::printed::token::{Kind, Token, Tokens};
+use crate::reading::token::{Kind, Token, Tokens};
 
 /// What ends a phrase.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,8 +36,7 @@ fn first<'t, 'a>(tokens: &'t [Token<'a>], depth: usize) -> (&'t [Token<'a>], End
 
 /// A PDF breaks lines anywhere, but a new field or paragraph starts with a capital or a bullet.
 fn is_wrap(before: &Token, after: &[Token]) -> bool {
-    let goes_on =
-        |next: &Token| next.text.starts_with(char::is_lowercase) || next.is_figures() || next.is("( [ + /");
+    let goes_on = |next: &Token| next.is_lower() || next.is_figures() || next.is("( [ + /");
     before.is("+ / x or and & by") || (after.has(0, goes_on) && !after.is(1, ":"))
 }
 
@@ -136,7 +135,7 @@ pub fn note(tokens: &[Token], depth: usize) -> Option<String> {
             |token: &Token| token.is_word() && !token.is("none nil n a na see below lawful neutral chaotic");
         // Dice after a comma belong to the words before it.
         if phrase.iter().any(says) || (phrases.ends_with(", ") && has_dice(phrase)) {
-            phrases += &phrase.spelt();
+            phrases += &phrase.written();
             phrases += if end == End::Comma { ", " } else { "; " };
         }
         rest = after;

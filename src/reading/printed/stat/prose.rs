@@ -1,7 +1,7 @@
 //! Finds a monster's name in a sentence, by capitals and by the small words of English.
 
-use crate::reading::amounts::leading_number;
-use crate::reading::printed::token::{Token, Tokens};
+use crate::reading::amounts::number_in;
+use crate::reading::token::{Token, Tokens};
 
 /// Small words that titles hold too.
 const JOINERS: &str = "of the and from in with von van de du la";
@@ -11,16 +11,8 @@ const GRAMMAR: &str = "a an is are was were has have here there this these those
 const CONDITIONS: &str = "if when once after unless";
 const VERBS: &str = "is are has have";
 
-fn is_capital(token: &Token) -> bool {
-    token.is_word() && !token.text.starts_with(char::is_lowercase)
-}
-
-pub fn is_lower(token: &Token) -> bool {
-    token.is_word() && !is_capital(token)
-}
-
 pub fn is_of_title(token: &Token) -> bool {
-    is_capital(token) || token.is(JOINERS)
+    token.is_capital() || token.is(JOINERS)
 }
 
 pub fn is_plural(token: &Token) -> bool {
@@ -30,16 +22,23 @@ pub fn is_plural(token: &Token) -> bool {
 
 /// Whether a number at a place counts the words after it, unlike that of `Thing of 1000 Eyes`.
 fn counts(words: &[Token], at: usize) -> bool {
-    let is_spelt = words[at].is_word()
-        && !words[at].is("a an")
-        && leading_number(words[at].text).is_some_and(|(_, rest)| rest.is_empty());
+    let is_spelt = number_in(&words[at..=at]).is_some();
     let end = if words.is(at + 1, "- +") && words.number(at + 2).is_some() { at + 3 } else { at + 1 };
-    let follows_prose =
-        |before: &Token| (is_lower(before) || before.is(", here")) && !before.is("of the with level lvl x");
+    let counts_first = words[0].is_figures();
+    let follows_prose = |before: &Token| {
+        (before.is_lower() || before.is(", here"))
+            && !before.is("of the level lvl x")
+            && (counts_first || !before.is("with"))
+    };
     (words[at].is_figures() || is_spelt)
         && words[at].depth == 0
         && words.has(end, |next| next.is_word() && !next.glued && !next.is("hd hp feet ft"))
         && (at == 0 || follows_prose(&words[at - 1]))
+}
+
+/// The index of each count in a sentence.
+pub fn counts_in(words: &[Token]) -> impl DoubleEndedIterator<Item = usize> {
+    (0..words.len()).filter(|at| counts(words, *at))
 }
 
 /// From the first word or figure on, past a list's number.
@@ -53,15 +52,16 @@ pub fn is_prose(words: &[Token]) -> bool {
     let words = start(words);
     let opens = (words.is(0, "in here there this these inside within behind it they")
         || words.is(0, CONDITIONS))
-        && words.has(1, is_lower);
+        && words.has(1, Token::is_lower);
     // What follows a comma or a bracket only describes a name.
     let own = words.iter().take_while(|token| !token.is(", (")).count();
-    let is_grammar = |at: usize| {
-        let follows_verb = words[at].is("the") && is_lower(&words[at - 1]) && !words[at - 1].is(JOINERS);
-        (is_lower(&words[at]) && (words[at].is(GRAMMAR) || (follows_verb && words.has(at + 1, is_lower))))
+    let shows_a_sentence = |at: usize| {
+        let follows_verb = words[at].is("the") && words[at - 1].is_lower() && !words[at - 1].is(JOINERS);
+        (words[at].is_lower()
+            && (words[at].is(GRAMMAR) || (follows_verb && words.has(at + 1, Token::is_lower))))
             || counts(words, at)
     };
-    opens || (1..own).any(is_grammar)
+    opens || (1..own).any(shows_a_sentence)
 }
 
 /// A title whose line break was lost, as in `Mud Eel Blind fish of the deep`. `is_sentence` is for
@@ -71,36 +71,32 @@ pub fn title_before_description<'t, 'a>(
     is_sentence: bool,
 ) -> Option<&'t [Token<'a>]> {
     let words = start(words);
-    if !words.has(0, is_capital) || (words[0].is(GRAMMAR) || words[0].is("in")) {
+    if !words.has(0, Token::is_capital) || (words[0].is(GRAMMAR) || words[0].is("in")) {
         return None;
     }
-    let lower = words.iter().filter(|token| is_lower(token) && token.depth == 0).count();
+    let lower = words.iter().filter(|token| token.is_lower() && token.depth == 0).count();
     let starts_sentence = |at: &usize| {
         let (word, after) = (&words[*at], words.past(at + 1));
         let is_subject = after.is(0, VERBS) || is_plural(word);
         // `Imp Chief with a whip` and `Imp Chief riding a bat` only describe the name.
         let describes = |next: &Token| {
-            next.is(JOINERS)
-                || next.is(GRAMMAR)
-                || next.is("for")
-                || ["ing", "ed"].iter().any(|end| next.text.ends_with(end))
+            is_grammar(next) || next.is("for") || ["ing", "ed"].iter().any(|end| next.text.ends_with(end))
         };
-        let goes_on = after.has(0, |next| is_lower(next) && !describes(next));
-        let is_size =
-            (word.is_figures() || word.is("tiny small large huge")) && after.has(0, |next| next.glued);
+        let goes_on = after.has(0, |next| next.is_lower() && !describes(next));
+        let is_size = (word.is_figures() || word.is("tiny small large huge")) && after.is_glued(0);
         word.depth == 0
             && !word.glued
             && !words[at - 1].is(JOINERS)
-            && !words[..*at].iter().any(|earlier| earlier.is(","))
+            && !words[..*at].has_any(",")
             && (is_size
-                || (is_capital(word)
+                || (word.is_capital()
                     && (word.is(GRAMMAR)
                         || word.is("the")
                         || words[at - 1].closes()
                         || word.text.starts_with(words[0].text)
                         || (goes_on && !is_subject))))
     };
-    let title = words.iter().take(12).take_while(|token| !(is_lower(token) && token.is(GRAMMAR))).count();
+    let title = words.iter().take(12).take_while(|token| !(token.is_lower() && token.is(GRAMMAR))).count();
     (1..title)
         .find(starts_sentence)
         .filter(|_| lower >= if is_sentence { 1 } else { 3 })
@@ -115,8 +111,8 @@ pub fn subject<'t, 'a>(words: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], bool)
     let last = |any| (0..words.len()).rev().find(|at| words[*at].is(any) && words[*at].depth == 0);
     // A condition names no monster: `If the 3 seals break, the imp (`.
     let condition = last(",").filter(|at| words.is(0, CONDITIONS) && words.is(at + 1, "the"));
-    let condition = condition.filter(|at| !words.past(*at).iter().any(|token| token.is(GRAMMAR)));
-    if let Some(at) = agent.max(condition).filter(|_| words.last().is_some_and(Token::opens)) {
+    let condition = condition.filter(|at| !words.past(*at).has_any(GRAMMAR));
+    if let Some(at) = agent.max(condition).filter(|_| words.is(words.len() - 1, "( [")) {
         return Some((words.past(at + 1), true));
     }
     let verb = words.iter().position(|token| token.is(VERBS));
@@ -124,15 +120,17 @@ pub fn subject<'t, 'a>(words: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], bool)
     let proper = words.iter().position(|token| token.is(VERBS) || token.is("with")).filter(|end| {
         *end > 0 && words[..*end].iter().all(is_of_title) && !words[0].is(GRAMMAR) && !words[0].is("the in")
     });
-    let counted = (0..words.len()).rev().find(|at| counts(words, *at));
+    // Brackets belong to the group just before them. Other stats belong to the first, and not to its escort.
+    let is_bracketed = words.last().is_some_and(Token::opens);
+    let counted = if is_bracketed || !counts(words, 0) { counts_in(words).next_back() } else { Some(0) };
     if let Some(end) = proper.filter(|end| counted.is_none() || (*end > 1 && words.is(*end, "with"))) {
         return Some((&words[..end], true));
     }
     let Some(from) = counted.or(words.is(0, "a an").then_some(0)).or_else(|| last("a an")) else {
         // `The imps have`
         let own = &words[..verb?];
-        let own = own.past(usize::from(own.is(0, "the these this each") && own.has(1, is_lower)));
-        return (!own.iter().any(|token| token.is(GRAMMAR))).then_some((own, false));
+        let own = own.past(usize::from(own.is(0, "the these this each") && own.has(1, Token::is_lower)));
+        return (!own.has_any(GRAMMAR)).then_some((own, false));
     };
     let words = words.past(from);
     let noun = 1 + words[1..].iter().take_while(|token| !token.is_word()).count();
@@ -140,7 +138,12 @@ pub fn subject<'t, 'a>(words: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], bool)
     let ends = |at: &usize| {
         let (before, word) = (&words[at - 1], &words[*at]);
         let is_verb = if counted.is_some() { is_plural(before) } else { is_plural(word) };
-        is_lower(word) && !word.is("of") && (word.is(GRAMMAR) || word.is("the in with and") || is_verb)
+        word.is_lower() && !word.is("of") && (word.is(GRAMMAR) || word.is("the in with and") || is_verb)
     };
     Some((&words[..(noun + 1..words.len()).find(ends).unwrap_or(words.len())], true))
+}
+
+/// Whether it is one of the small words of English, which describe nothing.
+pub fn is_grammar(token: &Token) -> bool {
+    token.is(GRAMMAR) || token.is(JOINERS)
 }

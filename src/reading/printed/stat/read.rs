@@ -6,15 +6,15 @@ use super::heading::{Heading, heading};
 use super::labels::{self, Field};
 use super::line::{BadStatLine, StatDoubt, StatLine};
 use super::save::Save;
-use super::unread::{has_variants, lost_dice, missed, unlabelled_points};
+use super::unread::{has_variants, kept_as_notes, lost_dice, missed, unlabelled_points, unsure_armour};
 use super::values::Reader;
 use super::{columns, phrases, records, save};
 use crate::limits::{self, Limit};
 use crate::markdown::clip;
+use crate::reading::clean::plain;
 use crate::reading::printed::hit_dice::{PrintedHitDice, Size};
 use crate::reading::printed::hit_points::BOXES;
-use crate::reading::printed::markup::{plain, with_scan_mended};
-use crate::reading::printed::token::{Token, Tokens, tokens};
+use crate::reading::token::{Token, Tokens, digits, tokens};
 
 pub const STAT_LINE: Limit = Limit::new("A stat line's length", 0, 4_000);
 /// One figure is enough for a stat line only in a text of so few tokens.
@@ -22,14 +22,16 @@ const TERSE: usize = 12;
 
 pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
     STAT_LINE.check(typed.chars().count())?;
-    let text = records::as_attacks(&columns::as_lines(&labels::unglued(&with_scan_mended(&plain(typed)))));
+    let text = without_scan_errors(&plain(&typed.replace('\t', " | ")));
+    let text = records::as_attacks(&columns::as_lines(&labels::unglued(&text)));
     let words = tokens(&text);
     let fields = fields(&words);
-    let Heading { name, count, notes: description, is_guess } = heading(fields.heading);
-    let is_labelled = fields.found.iter().any(|found| found.field == Field::Name);
-    let guess = name.clone().filter(|_| is_guess && !is_labelled);
-    let doubts =
-        Vec::from_iter(guess.map(|printed| StatDoubt::Unread { what: "its name for certain", printed }));
+    let Heading { name, count, notes: description, doubt } = heading(fields.heading);
+    let doubts = doubt
+        .filter(|_| fields.get(Field::Name).is_none())
+        .into_iter()
+        .chain(fields.doubts.clone())
+        .collect();
     let mut reader =
         Reader::new(StatLine { name, count, doubts, ..StatLine::default() }, game(&fields, &words));
     let mut leftovers = Vec::new();
@@ -43,10 +45,7 @@ pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
     let class = class.or_else(|| save::class_among(fields.heading));
     line.save = line.save.or(class);
     let level = level.or(if let Some(Save::As { level, .. }) = class { Some(level) } else { None });
-    let wants_dice = line.hit_points.is_empty()
-        || class.is_none()
-        || fields.found.iter().any(|found| found.field == Field::HitDice);
-    if let Some(dice) = level.filter(|_| line.hit_dice.is_none() && wants_dice) {
+    if let Some(dice) = level.filter(|_| line.hit_dice.is_none()) {
         let size = if dice == 0 { Size::NormalHuman } else { Size::Whole { dice, plus: 0 } };
         line.hit_dice = Some(PrintedHitDice { size: size.checked()?, asterisks: 0 });
         line.doubts.push(StatDoubt::LevelAsHitDice(dice));
@@ -68,14 +67,7 @@ pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
     if !core.contains(&true) || (figures < 2 && words.len() > TERSE) {
         return Err(BadStatLine::NoStats(typed.to_owned()));
     }
-    // Games that give morale as a modifier count armour up from 0.
-    let has_modifier = line
-        .doubts
-        .iter()
-        .any(|doubt| matches!(doubt, StatDoubt::MoraleScale(printed) if printed.starts_with(['+', '-'])));
-    let unsure =
-        line.armour_class.clone().filter(|class| has_modifier && class.basis == ArmourBasis::Descending);
-    line.doubts.extend(unsure.map(StatDoubt::Armour));
+    line.doubts.extend(unsure_armour(&fields, &line, &words));
     if let Some(count) =
         counted.filter(|count| line.hit_points.len() > 1 && *count != line.hit_points.len() as i64)
     {
@@ -87,6 +79,7 @@ pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
     if fields.has_more_monsters || has_variants(&fields) {
         line.doubts.insert(0, StatDoubt::SeveralMonsters);
     }
+    line.doubts.extend(kept_as_notes(&leftovers, &line));
     // Labelled notes come first, so that a long description does not crowd them out.
     leftovers.sort_by_key(|(found, _)| found.field != Field::Special);
     notes.extend(leftovers.iter().filter_map(|(found, rest)| phrases::note(rest, found.depth)));
@@ -99,13 +92,12 @@ pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
 
 /// How to take a lone armour class, judging by the labels that each game prints.
 fn game(fields: &Fields, words: &[Token]) -> Option<ArmourBasis> {
-    let field = |field| fields.found.iter().find(|found| found.field == field);
+    let field = |field| fields.get(field);
     let has_key = |keys: &[&str]| fields.found.iter().any(|found| keys.contains(&found.key));
     if field(Field::Actions).is_some() || field(Field::Save).is_some_and(|found| found.value.is(0, "fort")) {
         return Some(ArmourBasis::Ascending);
     }
-    let moves_in_feet =
-        field(Field::Move).is_some_and(|found| found.value.iter().take(4).any(|token| token.is("'")));
+    let moves_in_feet = field(Field::Move).is_some_and(|found| found.value.head(4).has_any("'"));
     let saves_by_class =
         field(Field::Save).is_some_and(|found| save::class_and_level(&found.value).is_some());
     let has_colon = field(Field::Save).is_some_and(|found| found.value.is(1, ":"));
@@ -117,5 +109,24 @@ fn game(fields: &Fields, words: &[Token]) -> Option<ArmourBasis> {
         return Some(ArmourBasis::BasicFantasy);
     }
     let is_lamentations = has_key(&["armor", "armour"]) && moves_in_feet && field(Field::Save).is_none();
-    (is_lamentations || words.iter().any(|token| token.is("lotfp"))).then_some(ArmourBasis::Lamentations)
+    (is_lamentations || words.has_any("lotfp")).then_some(ArmourBasis::Lamentations)
+}
+
+/// A scanned page has `ld6`, `l-6`, `1·6` and `HD I` for `1d6`, `1-6` and `HD 1`.
+fn without_scan_errors(text: &str) -> String {
+    let corrected = |(at, c): (usize, char)| {
+        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
+        let starts_dice = |marks: &[char]| {
+            after.strip_prefix(marks).is_some_and(|rest| digits(rest) > 0)
+                && !before.ends_with(char::is_alphanumeric)
+        };
+        let is_value = ["HD ", "AC ", "#AT ", " F ", "+ ", "+"].iter().any(|label| before.ends_with(label))
+            && !after.starts_with(|c: char| c.is_alphabetic() || c == '\'');
+        match c {
+            '·' if before.ends_with(|c: char| c.is_ascii_digit()) && digits(after) > 0 => '-',
+            'l' | 'I' if is_value || starts_dice(if c == 'l' { &['d', '-'] } else { &['d'] }) => '1',
+            _ => c,
+        }
+    };
+    text.char_indices().map(corrected).collect()
 }

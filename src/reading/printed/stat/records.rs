@@ -1,6 +1,6 @@
 //! Turns the attacks of YAML or JSON, which are a list of records, into attacks as a book prints them.
 
-use crate::reading::printed::token::{Token, Tokens, tokens};
+use crate::reading::token::{Token, Tokens, tokens};
 
 const COUNT: &str = "count number num times quantity";
 const NAME: &str = "name type weapon attack";
@@ -16,7 +16,7 @@ pub fn as_attacks(text: &str) -> String {
     let list = (0..words.len()).find_map(|at| {
         let start = at + key(&words[at..], "attack attacks")?;
         let marks = gap(words.past(start));
-        let is_list = words[start..start + marks].iter().any(|mark| mark.is("- {"));
+        let is_list = words[start..start + marks].has_any("- {");
         (is_list && any_key(words.past(start + marks)).is_some()).then_some((start, start + marks))
     });
     let Some((start, mut at)) = list else { return text.to_owned() };
@@ -28,7 +28,7 @@ pub fn as_attacks(text: &str) -> String {
             if records.last().is_some_and(|record| !record[part].is_empty()) {
                 records.push(Default::default());
             }
-            let (spelt, (_, before, after)) = (value.trimmed(is_mark).spelt(), PARTS[part]);
+            let (spelt, (_, before, after)) = (value.trimmed(is_mark).written(), PARTS[part]);
             if let Some(record) = records.last_mut().filter(|_| !matches!(&*spelt, "" | "null")) {
                 record[part] = format!("{before}{spelt}{after}");
             }

@@ -1,7 +1,7 @@
 //! Saving throws: one number, five, or a class and a level.
 
 use crate::limits;
-use crate::reading::printed::token::{Token, Tokens};
+use crate::reading::token::{Leading, Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Save {
@@ -38,8 +38,8 @@ const CLASSES: &[(&str, SaveClass)] = &[
 ];
 
 /// The save that the tokens start with, and the rest.
-pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Save, &'t [Token<'a>])> {
-    let tokens = tokens.past(usize::from(tokens.is(0, "as")));
+pub fn leading<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, Save> {
+    let tokens = tokens.skip("as");
     five(tokens).or_else(|| class_and_level(tokens)).or_else(|| {
         Some((
             Save::Single(limits::SAVE.check(tokens.number(0)?).ok()?),
@@ -53,7 +53,7 @@ fn lettered_d(token: &Token) -> Option<i64> {
     token.text.strip_prefix(['d', 'D'])?.parse().ok()
 }
 
-fn five<'t, 'a>(mut rest: &'t [Token<'a>]) -> Option<(Save, &'t [Token<'a>])> {
+fn five<'t, 'a>(mut rest: &'t [Token<'a>]) -> Leading<'t, 'a, Save> {
     let mut targets = [0; 5];
     for target in &mut targets {
         let is_gap = |token: &&Token| {
@@ -70,15 +70,20 @@ fn five<'t, 'a>(mut rest: &'t [Token<'a>]) -> Option<(Save, &'t [Token<'a>])> {
 
 /// The class and level after a name, as in `Guard (Ftr2)`. `C4` and `D6` are more often a room and a die.
 pub fn class_among(heading: &[Token]) -> Option<Save> {
-    let line = heading.rsplit(Token::is_break).next()?;
     let is_set_off = |at: &usize| {
-        line.is(at - 1, "( , :") && !line[*at].is_dice() && !line.is(*at, "c d e h m t 0 normal")
+        let is_alone = heading.is(at - 1, "(") && heading.is(at + 2, ")") && heading.is(*at, "c m t e");
+        heading.is(at - 1, "( , : lawful neutral chaotic")
+            && !heading[*at].is_dice()
+            && (is_alone || !heading.is(*at, "c d e h m t 0 normal"))
     };
-    (1..line.len()).filter(is_set_off).find_map(|at| Some(class_and_level(&line[at..])?.0))
+    (1..heading.len())
+        .rev()
+        .filter(is_set_off)
+        .find_map(|at| Some(class_and_level(heading[at..].skip("a an").skip("level lvl"))?.0))
 }
 
 /// `F2`, `Fighter: 2`, `2nd level fighter` or `NM`.
-pub fn class_and_level<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Save, &'t [Token<'a>])> {
+pub fn class_and_level<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, Save> {
     let class = |at| CLASSES.iter().find(|(names, _)| tokens.is(at, names)).map(|(_, class)| *class);
     let past =
         |from: usize, gap| from + tokens.past(from).iter().take(3).take_while(|token| token.is(gap)).count();
@@ -88,7 +93,7 @@ pub fn class_and_level<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Save, &'t [To
         (SaveClass::Dwarf, level, 1)
     } else if let Some(level) = tokens.number(0) {
         let at = past(1, "st nd rd th level lvl -");
-        match class(at).filter(|_| at > 1) {
+        match class(at).filter(|_| at > 1 || tokens[1].text.len() > 2) {
             Some(class) => (class, level, at + 1),
             None => {
                 (SaveClass::NormalHuman, tokens.number(0).filter(|level| *level == 0)?, past(at, "human man"))

@@ -9,10 +9,10 @@ use super::phrases;
 use super::save::{self, Save};
 use crate::limits::{self, OutOfRange};
 use crate::markdown::clip;
-use crate::reading::amounts::{leading_amount, leading_number};
+use crate::reading::amounts::{amount_in, number_in};
 use crate::reading::printed::attacks::{self, AttackDoubt, has_dice};
 use crate::reading::printed::hit_dice::Size;
-use crate::reading::printed::token::{Token, Tokens, digits};
+use crate::reading::token::{Token, Tokens, digits};
 
 #[derive(Default)]
 pub struct Reader<'a> {
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
                 return Ok(if is_attack { rest } else { later }.to_vec());
             }
             Field::MoreAttacks if attacks::is_attack(phrase) => {
-                self.line.doubts.push(AttackDoubt::Alternative(phrase.spelt()).into());
+                self.line.doubts.push(AttackDoubt::Alternative(phrase.written()).into());
                 return Ok(later.to_vec());
             }
             _ => {
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
         };
         let is_blank = phrase.iter().all(|token| token.is("- n / a na nil none"));
         if rest.is_none() && !is_blank {
-            self.line.doubts.push(StatDoubt::Unread { what, printed: phrase.spelt() });
+            self.line.doubts.push(StatDoubt::Unread { what, printed: phrase.written() });
         }
         let rest = rest.unwrap_or(later);
         // What a bracket adds to a figure, such as `(10 in its lair)`, means nothing without that figure.
@@ -114,15 +114,13 @@ impl<'a> Reader<'a> {
     /// Fields whose value is their first phrase.
     fn simple(&mut self, found: &Found<'a>, phrase: &[Token<'a>]) {
         let number = |tokens: &[Token]| {
-            leading_number(&tokens.spelt())
-                .map(|(number, _)| number)
-                .filter(|xp| limits::EXPERIENCE.check(*xp).is_ok())
+            number_in(tokens).map(|(number, _)| number).filter(|xp| limits::EXPERIENCE.check(*xp).is_ok())
         };
         match found.field {
             Field::Name => {
                 let value = &found.value;
                 let ends = |at: &usize| {
-                    let is_key = value.is(at + 1, ":") && value[*at].text.starts_with(char::is_lowercase);
+                    let is_key = value.is(at + 1, ":") && value[*at].is_lower();
                     value[*at].is_break()
                         || value.is(*at, "|")
                         || (value[*at].glued && value.is(*at, "\""))
@@ -134,8 +132,7 @@ impl<'a> Reader<'a> {
             }
             Field::Level => {
                 self.level = phrase.number(0);
-                let class =
-                    [phrase.past(1).get(..1).unwrap_or_default(), &phrase[..phrase.len().min(1)]].concat();
+                let class = [phrase.past(1).get(..1).unwrap_or_default(), phrase.head(1)].concat();
                 self.class = self
                     .class
                     .or(save::class_and_level(&class).filter(|_| class.len() > 1).map(|(save, _)| save));
@@ -148,7 +145,7 @@ impl<'a> Reader<'a> {
                     Some(counts.sum()).filter(|actions| limits::FOE_ATTACKS.check(*actions).is_ok());
             }
             Field::Other if labels::is_appearing(found.key) => {
-                let count = leading_amount(&phrase.spelt()).map(|(count, _)| count);
+                let count = amount_in(phrase).map(|(count, _)| count);
                 self.line.appearing = count.filter(|count| count.range().1 > 0);
             }
             Field::Xp => self.line.xp = number(phrase),
@@ -167,8 +164,9 @@ impl<'a> Reader<'a> {
                 let length = line.iter().take_while(is_code).count();
                 let code =
                     line[..length].trimmed(|token| phrases::is_edge(token) || token.opens() || token.is("+"));
-                let is_type = code.has(0, Token::is_word) && !code.is(0, "nil none") && code.spelt() != "N/A";
-                self.line.treasure_type = is_type.then(|| clip(&code.spelt(), limits::NAME.most as usize));
+                let is_type =
+                    code.has(0, Token::is_word) && !code.is(0, "nil none") && code.written() != "N/A";
+                self.line.treasure_type = is_type.then(|| clip(&code.written(), limits::NAME.most as usize));
             }
             _ => {}
         }
@@ -182,7 +180,8 @@ impl<'a> Reader<'a> {
         let has_choice = rest.is(0, "/ or to - +") && rest.number(1).is_some();
         // In some games, a low `Armour` comes off damage.
         let is_odd = matches!(label, "armor" | "armour") && class.basis == ArmourBasis::Descending;
-        if class.basis.is_guess() || has_choice || is_odd {
+        let is_spaced_minus = value.is(0, "-") && !value.is_glued(1);
+        if class.basis.is_guess() || has_choice || is_odd || is_spaced_minus {
             self.line.doubts.push(StatDoubt::Armour(class.clone()));
         }
         if class.basis == ArmourBasis::BasicFantasy {
@@ -201,7 +200,7 @@ impl<'a> Reader<'a> {
         // AD&D names its morale, as in `Steady (11)`, and rolls it on 2d10 or d100.
         self.line.morale = morale.filter(|_| at == 0 && !phrase.is(1, "%"));
         if self.line.morale.is_none() {
-            self.line.doubts.push(StatDoubt::MoraleScale(phrase.spelt()));
+            self.line.doubts.push(StatDoubt::MoraleScale(phrase.written()));
             return Some(value.past(phrase.len()));
         }
         Some(value.past(1))
@@ -247,7 +246,8 @@ impl<'a> Reader<'a> {
                 leftovers.iter().filter(|(found, _)| matches!(found.field, Field::Attacks | Field::Damage));
             for (found, rest) in own {
                 let next = phrases::one(rest, found.depth).0;
-                read.doubts.extend(attacks::is_attack(next).then(|| AttackDoubt::Alternative(next.spelt())));
+                read.doubts
+                    .extend(attacks::is_attack(next).then(|| AttackDoubt::Alternative(next.written())));
             }
             self.line.doubts.extend(read.doubts.drain(..).map(StatDoubt::from));
             self.line.attacks = Some(read);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::dice::{DiceError, Formula, NoScope, Roller, Thrown};
-use crate::reading::printed::token::{Tokens, tokens};
+use crate::reading::token::{Tokens, tokens};
 
 /// A die with more results is no table's.
 const MOST_RESULTS: i64 = 20_000;
@@ -83,7 +83,7 @@ impl TableDie {
                 && pair[0].glued == pair[1].glued
                 && (pair[0].glued || pair[0].is("+"))
         });
-        Self::parse(&rest[..1 + 2 * sums.count()].spelt())
+        Self::parse(&rest[..1 + 2 * sums.count()].written())
     }
 
     /// The likeliest die for rows with these ends.

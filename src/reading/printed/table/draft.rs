@@ -1,16 +1,15 @@
 //! A table whose rows are found, and what remains to be done whatever form it came in.
 
 use super::die::{TableDie, bounds};
-use super::entry::clean;
 use super::printed::{BadTable, PrintedTable, Row, TABLE_ROLL, TABLE_ROW, TABLE_ROWS, TableDoubt};
 use super::span::Span;
-use crate::limits;
 use crate::markdown::clip;
-use crate::reading::printed::token::{Token, Tokens, tokens};
+use crate::reading::clean::for_display;
+use crate::reading::token::{Token, tokens};
 
 #[derive(Default)]
 pub struct Draft {
-    pub title: Option<String>,
+    pub is_from_foundry: bool,
     /// The die at the head of the column of rolls.
     pub die: Option<TableDie>,
     /// Dice in the words before the table, nearest line first. They may be for something else.
@@ -22,26 +21,19 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Takes the title and the die from the lines before the rows, and skips the others.
-    pub fn introduce(&mut self, lines: &[&str]) {
-        let lines: Vec<_> =
-            lines.iter().map(|line| (line.trim_start().starts_with('#'), clean(line))).collect();
-        let lines: Vec<_> = lines.iter().filter(|(_, line)| line.contains(char::is_alphanumeric)).collect();
-        let is_short = |line: &str| line.chars().count() <= 80 && !line.ends_with('.');
-        let heading = lines.iter().rposition(|(is_heading, line)| *is_heading && title(line).is_some());
-        let titled =
-            heading.or_else(|| lines.iter().position(|(_, line)| is_short(line) && title(line).is_some()));
-        self.title = titled.and_then(|at| title(&lines[at].1)).or(self.title.take());
-        self.mentioned = lines
-            .iter()
-            .rev()
-            .take(10)
-            .flat_map(|(_, line)| line.split(['.', ',', ';']).filter_map(TableDie::named_in))
-            .take(10)
-            .collect();
-        let is_lost = |(at, (_, line)): &(usize, &&(bool, String))| Some(*at) != titled && !is_header(line);
-        let lost = lines.iter().enumerate().filter(is_lost).map(|(_, (_, line))| line.clone());
-        self.skipped.splice(0..0, lost.collect::<Vec<_>>());
+    /// Notes the dice that the lines before the rows mention. All but a title and a header count as skipped.
+    pub fn introduce(&mut self, raw: &[&str]) {
+        let mut lines: Vec<_> = raw.iter().map(|line| for_display(line)).collect();
+        let clauses = lines.iter().rev().take(20).flat_map(|line| line.split(['.', ',', ';']));
+        self.mentioned = clauses.filter_map(TableDie::named_in).take(10).collect();
+        lines.retain(|line| line.contains(char::is_alphanumeric) && !is_header(line));
+        let is_short = |line: &String| line.chars().count() <= 80 && !line.ends_with('.');
+        if let Some(title) =
+            lines.iter().rposition(|line| line.starts_with('#')).or(lines.iter().position(is_short))
+        {
+            lines.remove(title);
+        }
+        self.skipped.splice(0..0, lines);
     }
 
     pub fn finish(mut self) -> Result<PrintedTable, BadTable> {
@@ -71,12 +63,14 @@ impl Draft {
             text,
         });
         let rows: Vec<_> = rows.collect();
-        self.doubts.extend(faults(&rows, &results));
+        let is_meant =
+            |doubt: &TableDoubt| self.is_from_foundry && matches!(doubt, TableDoubt::Overlap { .. });
+        self.doubts.extend(faults(&rows, &results).into_iter().filter(|doubt| !is_meant(doubt)));
         self.skipped.retain(|line| line.contains(char::is_alphanumeric));
         let more = self.skipped.len().saturating_sub(1);
         self.doubts
             .extend(self.skipped.first().map(|first| TableDoubt::Skipped { first: clip(first, 100), more }));
-        Ok(PrintedTable { title: self.title, die, rows, doubts: self.doubts })
+        Ok(PrintedTable { die, rows, is_from_foundry: self.is_from_foundry, doubts: self.doubts })
     }
 
     /// The first mentioned die that suits the rows exactly, or else the first that may suit them.
@@ -164,27 +158,15 @@ fn faults(rows: &[Row], results: &[i64]) -> Vec<TableDoubt> {
     runs.chain(unreached.into_iter().map(|(from, to)| TableDoubt::OutOfReach { from, to })).collect()
 }
 
-/// Words that head a column and say nothing of the table.
-const HEADER_WORDS: &str = "roll rolls die dice result results number entry entries text value range outcome \
-    min max weight description";
+/// Words that head a column, and could not be an entry.
+const HEADER_WORDS: &str = "roll die dice result number entry text value range outcome min max weight description \
+    encounter name event effect detail note rumour rumor";
 
 pub fn is_header(line: &str) -> bool {
     let words = tokens(line);
-    let is_headed = |token: &Token| token.is(HEADER_WORDS) || token.is_dice();
-    let is_idle = |token: &Token| token.is("a an on from to no") || !(token.is_word() || token.is_figures());
-    words.iter().any(is_headed) && words.iter().all(|token| is_headed(token) || is_idle(token))
-}
-
-/// A heading or a header without its marks and its die.
-pub fn title(line: &str) -> Option<String> {
-    let is_edge = |token: &Token| token.is_dice() || token.is("# : - – — = > | , ; roll");
-    let words = tokens(line);
-    let mut words = words.trimmed(is_edge);
-    if let Some(open) =
-        words.iter().rposition(Token::opens).filter(|open| words[*open..].iter().any(Token::is_dice))
-    {
-        words = words[..open].trimmed(is_edge);
-    }
-    let text = words.spelt();
-    (text.contains(char::is_alphabetic) && !is_header(&text)).then(|| clip(&text, limits::NAME.most as usize))
+    let is_heading =
+        |token: &Token| token.is_noun(HEADER_WORDS) || token.is_dice() || token.is("monster creature item");
+    let is_filler =
+        |token: &Token| token.is("a an on from to no") || !(token.is_word() || token.is_figures());
+    words.iter().any(is_heading) && words.iter().all(|token| is_heading(token) || is_filler(token))
 }

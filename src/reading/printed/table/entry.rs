@@ -1,48 +1,20 @@
-//! The text of an entry: cleaning it, and finding the dice in it.
+//! Finds the dice in a table's entry.
 
 use std::ops::Range;
 
 use super::span::DASHES;
 use crate::dice::{Formula, NoScope};
-use crate::reading::amounts::{leading_amount, normal_line};
-use crate::reading::printed::markup::{without_emphasis, without_html};
-use crate::reading::printed::token::{Token, Tokens, tokens};
+use crate::reading::amounts::leading_amount;
+use crate::reading::clean::normal_line;
+use crate::reading::token::{Token, Tokens, tokens};
 
 /// Tokens in the longest dice that are looked for.
 const LONGEST: usize = 24;
 
-/// After these, a range is a place or a chance.
+/// Before one of these, a range is a chance or a measure.
 const NOT_COUNTS: &str = "in on of or chance % ft feet am pm out and is = :";
-
-/// An entry on one line, with no HTML, emphasis, escapes or links' addresses.
-pub fn clean(text: &str) -> String {
-    let text = without_emphasis(&without_html(text));
-    let mut plain = String::with_capacity(text.len());
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '\\' => plain.push(chars.next_if(char::is_ascii_punctuation).unwrap_or(c)),
-            '\u{ad}' | '\u{200b}' | '\u{feff}' => {}
-            _ => plain.push(if c.is_control() { ' ' } else { c }),
-        }
-    }
-    without_links(&plain).split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn without_links(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for piece in text.split_inclusive(')') {
-        let link = piece
-            .strip_suffix(')')
-            .and_then(|piece| piece.rsplit_once("]("))
-            .filter(|(_, address)| address.contains(['/', '#', '.']) && !address.contains(' '));
-        match link.and_then(|(before, _)| before.rsplit_once('[')) {
-            Some((before, shown)) => plain.extend([before, shown]),
-            None => plain.push_str(piece),
-        }
-    }
-    plain
-}
+/// After one of these, a range is a place or a label.
+const NOT_COUNTED: &str = "room area level hex page pp chapter table roll result age year day hour hd is as";
 
 /// The dice in an entry that are meant to be rolled, each with its place in bytes.
 pub fn dice_in(text: &str) -> Vec<(Range<usize>, Formula)> {
@@ -52,7 +24,7 @@ pub fn dice_in(text: &str) -> Vec<(Range<usize>, Formula)> {
         let rest = &words[at..words.len().min(at + LONGEST)];
         let (length, dice) = inline(rest).or_else(|| printed(&words[..at], rest)).unwrap_or((1, None));
         let last = &rest[length - 1];
-        found.extend(dice.map(|dice| (rest[0].at..last.at + last.text.len(), dice)));
+        found.extend(dice.map(|dice| (rest[0].at..last.end(), dice)));
         at += length;
     }
     found
@@ -63,7 +35,7 @@ fn inline(words: &[Token]) -> Option<(usize, Option<Formula>)> {
     let (outer, after) = words.bracket().filter(|_| words.is(0, "[") && words.is(1, "["))?;
     let (inner, _) = outer.bracket()?;
     let is_command = inner.is(0, "/");
-    let notation = normal_line(&inner.past(if is_command { 2 } else { 0 }).spelt());
+    let notation = normal_line(&inner.past(if is_command { 2 } else { 0 }).written());
     let dice = Formula::parse(&notation, &NoScope)
         .ok()
         .filter(|dice| dice.has_dice() && (is_command || dice.label().is_none()));
@@ -84,18 +56,18 @@ fn printed(before: &[Token], words: &[Token]) -> Option<(usize, Option<Formula>)
     if !(is_range || words[0].is_dice()) || is_inside {
         return None;
     }
-    // Only a range that starts the entry or a clause is a count: `2-8 rats`, `Orcs, 1-4 with bows`.
+    // A range is a count at the start of a clause (`2-8 rats`), or after a name or a label (`Rats 2-8`).
     let leads = before.is_empty() || previous("and with plus by : ; , . —");
-    let counts = words.has(3, |next| {
-        !next.is(NOT_COUNTS)
-            && (next.is_word() || next.is("×") || (next.is("(") && words.has(4, Token::is_dice)))
-    });
-    let is_number = before.len() >= 2
-        && previous("(")
-        && words.is(3, ")")
-        && before[before.len() - 2].is_word()
-        && before[before.len() - 2].text.ends_with('s');
-    if is_range && !((leads && counts) || is_number || (words.len() == 3 && previous(": ,"))) {
+    let counts = words.has(3, |next| next.is_word() && !next.is(NOT_COUNTS))
+        || words.is(3, "×")
+        || words.is(3, "(") && words.has(4, Token::is_dice);
+    let name = before.iter().rev().take(3).find(|token| !token.is("( : , . —"));
+    let is_name = |it: &Token| {
+        it.is_capital() || it.is_word() && (it.text.ends_with('s') || previous("( : ,")) || it.is("#")
+    };
+    let follows_a_name = name.is_some_and(|it| is_name(it) && !it.is_noun(NOT_COUNTED))
+        && (words.len() == 3 || words.is(3, ") — ; , . ("));
+    if is_range && !(leads && counts || follows_a_name) {
         return Some((3, None));
     }
     let length = words
@@ -103,7 +75,7 @@ fn printed(before: &[Token], words: &[Token]) -> Option<(usize, Option<Formula>)
         .take_while(|token| token.is_figures() || token.is(DASHES) || token.is("+ x × * , %"))
         .count();
     // One more word shows whose a bonus is, as in `1d4 +1 arrows`.
-    let text = normal_line(&words[..words.len().min(length + 1)].spelt());
+    let text = normal_line(&words.head(length + 1).written());
     let (dice, rest) = leading_amount(&text)?;
     let length = tokens(&text[..text.len() - rest.len()]).len().clamp(1, words.len());
     let after = words.past(length);

@@ -1,60 +1,66 @@
 //! A RollTable that Foundry has exported, in any of its versions.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::die::TableDie;
 use super::draft::Draft;
-use super::entry::clean;
+use super::mentions::OWN_LINK;
 use super::printed::{BadTable, TABLE_ROLL, TableDoubt};
 use super::span::Span;
-use crate::limits;
-use crate::markdown::clip;
+use crate::reading::clean::for_display;
 
-/// The text after any lines of comment, if it starts like JSON.
-pub fn json_in(text: &str) -> Option<&str> {
+/// `None` unless the text starts like JSON, after any lines of comment.
+pub fn foundry(text: &str) -> Result<Option<Draft>, BadTable> {
     let comments =
         text.split_inclusive('\n').take_while(|line| line.starts_with("//") || line.starts_with('#'));
     let json = &text[comments.map(str::len).sum()..];
     let mut marks = json.chars().filter(|c| !c.is_whitespace());
-    matches!((marks.next()?, marks.next()?), ('{', '"' | '}') | ('[', '{' | '"')).then_some(json)
-}
-
-pub fn foundry(text: &str) -> Result<Draft, BadTable> {
+    if !matches!(marks.next().zip(marks.next()), Some(('{', '"' | '}') | ('[', '{' | '"'))) {
+        let is_yaml = ["results:", "_id: "].iter().all(|key| text.lines().any(|line| line.starts_with(key)));
+        return if is_yaml { Err(BadTable::FoundryPack) } else { Ok(None) };
+    }
     // A compendium's file has a table on each line.
-    let values = serde_json::Deserializer::from_str(text).into_iter::<Value>().collect::<Result<Vec<_>, _>>();
+    let values = serde_json::Deserializer::from_str(json).into_iter::<Value>().collect::<Result<Vec<_>, _>>();
     let values = values.map_err(|error| BadTable::BadJson { line: error.line(), column: error.column() })?;
-    let tables: Vec<_> = values
-        .iter()
-        .flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice))
-        .collect();
-    let mut draft = Draft::default();
-    if tables.iter().all(|entry| entry.is_string()) {
-        draft.entries = tables.iter().map(|entry| (None, words(entry))).collect();
-        return Ok(draft);
+    let all: Vec<_> =
+        values.iter().flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice)).collect();
+    let (mut draft, table) = (Draft::default(), all[0]);
+    if all.iter().all(|entry| entry.is_string()) {
+        draft.entries = all.iter().map(|entry| (None, words(entry))).collect();
+        return Ok(Some(draft));
     }
-    let table = tables[0];
-    let results = table["results"].as_array().ok_or(BadTable::NotFoundry)?;
-    draft.title =
-        Some(clip(&words(&table["name"]), limits::NAME.most as usize)).filter(|name| !name.is_empty());
+    // A pack lists its results by id, and keeps them apart.
+    let apart: Vec<_> =
+        table["embedded"].as_array().into_iter().flatten().chain(all.iter().copied()).collect();
+    let apart: HashMap<_, _> = apart.into_iter().filter_map(|it| Some((it["_id"].as_str()?, it))).collect();
+    let is_id = |text: &str| text.len() == 16 && text.chars().all(|c| c.is_ascii_alphanumeric());
+    let results = table["results"].as_array().ok_or(BadTable::NotFoundry)?.iter();
+    let results =
+        results.map(|it| it.as_str().filter(|id| is_id(id)).map_or(Some(it), |id| apart.get(id).copied()));
+    let results: Vec<_> = results.collect::<Option<_>>().ok_or(BadTable::FoundryPack)?;
     let formula = words(&table["formula"]);
-    draft.die = TableDie::parse(&formula);
-    if draft.die.is_none() && !formula.is_empty() {
-        draft.doubts.push(TableDoubt::UnreadDie(formula));
-    }
-    let is_ranged = results.iter().any(|result| range(result).is_some());
-    let mut last = 0;
+    (draft.die, draft.is_from_foundry) = (TableDie::parse(&formula), true);
+    draft
+        .doubts
+        .extend((draft.die.is_none() && !formula.is_empty()).then_some(TableDoubt::UnreadDie(formula)));
+    draft.doubts.extend((table["replacement"] == false).then_some(TableDoubt::DrawnOnce));
+    let (is_ranged, mut last) = (results.iter().any(|result| range(result).is_some()), 0);
+    let own_link = format!("[[{}]]", words(&table["name"]));
     for result in results {
         let weight = TABLE_ROLL.clamp(number(&result["weight"]).unwrap_or(1)).max(1);
+        let text = entry(result, &table["_id"]).replace(&own_link, OWN_LINK);
         match range(result).or((!is_ranged).then(|| Span::new(last + 1, last + weight))) {
-            Some(span) => draft.entries.push((Some(span), entry(result))),
-            None => draft.skipped.push(entry(result)),
+            Some(span) => draft.entries.push((Some(span), text)),
+            None => draft.skipped.push(text),
         }
         last += weight;
     }
     // Foundry keeps results in the order that they were made.
-    draft.entries.sort_by_key(|(span, _)| span.map(|span| span.from));
-    draft.skipped.extend(tables[1..].iter().map(|other| words(&other["name"])));
-    Ok(draft)
+    draft.entries.sort_by_key(|(span, _)| span.map(|span| span.to));
+    draft.skipped.extend(all[1..].iter().filter(|it| it["results"].is_array()).map(|it| words(&it["name"])));
+    Ok(Some(draft))
 }
 
 fn number(value: &Value) -> Option<i64> {
@@ -67,7 +73,7 @@ fn range(result: &Value) -> Option<Span> {
 }
 
 fn words(value: &Value) -> String {
-    clean(&without_references(value.as_str().unwrap_or_default()))
+    for_display(&without_references(value.as_str().unwrap_or_default()))
 }
 
 fn names_table(reference: &str) -> bool {
@@ -75,7 +81,7 @@ fn names_table(reference: &str) -> bool {
 }
 
 /// Up to version 12 a result has `text`. Later ones have `name` and `description`.
-fn entry(result: &Value) -> String {
+fn entry(result: &Value, table_id: &Value) -> String {
     let mut parts: Vec<_> =
         [result, &result["name"], &result["text"], &result["description"]].map(words).into();
     parts.retain(|part| !part.is_empty());
@@ -84,7 +90,10 @@ fn entry(result: &Value) -> String {
     let links = ["documentUuid", "documentCollection", "collection"].map(|key| result[key].as_str());
     if let Some(name) = parts.first_mut().filter(|_| !is_text && links.into_iter().flatten().any(names_table))
     {
-        *name = format!("[[{name}]]");
+        let ids =
+            ["documentUuid", "documentId", "resultId"].map(|key| result[key].as_str()?.rsplit('.').next());
+        let is_own = table_id.is_string() && ids.contains(&table_id.as_str());
+        *name = if is_own { OWN_LINK.to_owned() } else { format!("[[{name}]]") };
     }
     parts.join(" — ")
 }

@@ -1,13 +1,20 @@
 //! Tables of rows and columns, from Markdown or a spreadsheet.
 
 use super::die::TableDie;
-use super::draft::{Draft, is_header, title};
-use super::entry::clean;
+use super::draft::{Draft, is_header};
+use super::mentions::heads_counts;
+use super::printed::TableDoubt;
 use super::span::{Span, are_in_step};
+use crate::reading::clean::for_display;
 use crate::reading::printed::pipes::is_rule;
+use crate::reading::token::{Tokens, tokens};
 
 /// Columns that are searched for rolls. Later ones are only text.
 const SEARCHED: usize = 24;
+
+/// Rows that are searched for the header.
+const MOST_TITLES: usize = 8;
+const WEIGHTS: &str = "weight weights wt chance odds probability frequency likelihood percent %";
 
 pub type Cells = Vec<String>;
 
@@ -17,41 +24,30 @@ pub fn markdown(lines: &[&str]) -> Option<Draft> {
         line.contains('|') && cells(line).len() + usize::from(line.trim_start().starts_with('|')) > 1
     };
     let start = lines.iter().position(is_piped)?;
-    let (mut header, mut rows, mut end) = (None, Vec::<Cells>::new(), start);
-    let mut is_ruled = false;
+    let (mut rows, mut end, mut rule) = (Vec::<Cells>::new(), start, None);
     for (at, line) in lines.iter().enumerate().skip(start).filter(|(_, line)| !line.trim().is_empty()) {
-        let heads_another = at > end
-            && lines.get(at + 1).is_some_and(|next| is_rule(next) && next.contains('|'))
-            && !rows.is_empty();
+        let heads_another =
+            at > end && lines.get(at + 1).is_some_and(|next| is_rule(next) && next.contains('|'));
         if heads_another || !(is_piped(line) || is_rule(line)) {
             break;
         }
         end = at + 1;
-        if !is_rule(line) {
-            rows.push(cells(line));
-        } else if !std::mem::replace(&mut is_ruled, true)
-            && rows.len() == 1
-            && rows[0].first().and_then(|cell| Span::whole(cell)).is_none()
-        {
-            header = rows.pop();
-        }
+        if is_rule(line) { rule = rule.or(Some(rows.len())) } else { rows.push(cells(line)) }
     }
     let filled = lines.iter().filter(|line| !line.trim().is_empty()).count();
-    if rows.is_empty() || !(is_ruled || (rows.len() > 1 && 2 * rows.len() > filled)) {
+    let has_header = rule == Some(1) && is_filled(&rows[0]) && Span::whole(cell(&rows[0], 0)).is_none();
+    rows.retain(|row| is_filled(row));
+    if rows.is_empty() || !(rule.is_some() || (rows.len() > 1 && 2 * rows.len() > filled)) {
         return None;
     }
-    let mut draft = match turned(header.iter().chain(&rows)) {
-        Some(rows) => grid(None, rows),
-        None => grid(header, rows),
-    };
-    draft.skipped.extend(lines[end..].iter().map(|line| clean(line)));
+    let mut draft = transposed(&rows).map_or_else(|| grid(&rows, has_header), |rows| grid(&rows, false));
+    draft.skipped.extend(lines[end..].iter().map(|line| for_display(line)));
     draft.introduce(&lines[..start]);
     Some(draft)
 }
 
-/// A table whose rolls run across the top, with them down the side.
-fn turned<'a>(rows: impl Iterator<Item = &'a Cells>) -> Option<Vec<Cells>> {
-    let rows: Vec<_> = rows.filter(|row| !row.concat().is_empty()).collect();
+/// Turns a table whose rolls run across the top, so that they run down the side.
+fn transposed(rows: &[Cells]) -> Option<Vec<Cells>> {
     let (top, below) = rows.split_first().filter(|(_, below)| (1..=SEARCHED).contains(&below.len()))?;
     let rolls: Vec<_> = top.iter().skip(1).map(|cell| Span::whole(cell)).collect::<Option<_>>()?;
     let runs_across =
@@ -78,7 +74,7 @@ fn cells(line: &str) -> Cells {
         before = c;
     }
     cells.pop_if(|last| last.is_empty());
-    cells.iter().map(|cell| clean(cell)).collect()
+    cells.iter().map(|cell| for_display(cell)).collect()
 }
 
 fn cell(row: &[String], column: usize) -> &str {
@@ -89,66 +85,129 @@ fn spans(rows: &[Cells], column: usize) -> Vec<Span> {
     rows.iter().filter_map(|row| Span::whole(cell(row, column))).collect()
 }
 
-/// The first row of several cells, unless it holds rolls.
-pub fn likely_header(rows: &[Cells]) -> &[String] {
-    let first = rows.iter().find(|row| is_wide(row));
-    first.filter(|row| row.iter().all(|cell| Span::whole(cell).is_none())).map_or(&[], Vec::as_slice)
+pub fn is_filled(row: &[String]) -> bool {
+    row.iter().any(|cell| !cell.is_empty())
 }
 
 pub fn is_wide(row: &[String]) -> bool {
     row.iter().filter(|cell| !cell.is_empty()).count() > 1
 }
 
-/// The first column of rolls. Only the first column may have them out of step, or have no die above it.
+fn heads_rolls(heading: &str) -> bool {
+    TableDie::named_in(heading).is_some() || is_header(heading) && !tokens(heading).has_any(WEIGHTS)
+}
+
+/// The titles, the header (which may be empty) and the rows below it.
+pub fn sections(rows: &[Cells], has_header: bool) -> (&[Cells], &[String], &[Cells]) {
+    let has_no_rolls = |at: &usize| rows[*at].iter().all(|cell| Span::whole(cell).is_none());
+    let stands_over_rolls = |at: &usize| {
+        let is_heading = |text: &str| heads_rolls(text) || tokens(text).is(0, WEIGHTS);
+        rows[*at]
+            .iter()
+            .zip(&rows[at + 1])
+            .any(|(text, below)| is_heading(text) && Span::whole(below).is_some())
+    };
+    let named =
+        (0..MOST_TITLES.min(rows.len().saturating_sub(1))).filter(has_no_rolls).find(stands_over_rolls);
+    let first_wide = rows.iter().position(|row| is_wide(row)).filter(has_no_rolls);
+    match named.or(has_header.then_some(0)).or(first_wide) {
+        Some(at) => (&rows[..at], &rows[at], &rows[at + 1..]),
+        None => (&[], &[], rows),
+    }
+}
+
+/// The column of rolls: one under a die, or else the first that looks like it. Only the leftmost column may
+/// have its rolls out of step.
 pub fn roll_column(header: &[String], rows: &[Cells]) -> Option<usize> {
     let first = (0..SEARCHED).find(|column| rows.iter().any(|row| !cell(row, *column).is_empty()))?;
-    let named = (first..SEARCHED).filter(|column| TableDie::named_in(cell(header, *column)).is_some());
+    let named = (first..SEARCHED).filter(|column| {
+        TableDie::named_in(cell(header, *column)).is_some()
+            || tokens(cell(header, *column)).has_any("roll die dice range")
+    });
     named.chain(first..SEARCHED).find(|column| {
         let (spans, heading) = (spans(rows, *column), cell(header, *column));
         let filled = rows.iter().filter(|row| !cell(row, *column).is_empty()).count();
-        let is_headed = TableDie::named_in(heading).is_some() || is_header(heading);
         let starts_low = spans.first().is_some_and(|first| first.from <= 3);
-        !spans.is_empty()
-            && 2 * spans.len() >= filled
-            && (*column == first || (are_in_step(&spans) && (is_headed || starts_low && header.is_empty())))
+        let is_likely = are_in_step(&spans) && (heads_rolls(heading) || starts_low && header.is_empty());
+        !spans.is_empty() && 2 * spans.len() >= filled && (*column == first || is_likely)
     })
 }
 
-pub fn grid(header: Option<Cells>, mut rows: Vec<Cells>) -> Draft {
-    let mut header = header.unwrap_or_default();
-    let mut draft = Draft::default();
-    rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
-    let Some(column) = roll_column(if header.is_empty() { likely_header(&rows) } else { &header }, &rows)
-    else {
-        if header.is_empty() && rows.first().is_some_and(|first| first.iter().any(|cell| is_header(cell))) {
-            header = rows.remove(0);
-        }
-        draft.die = header.first().and_then(|first| TableDie::named_in(first));
-        draft.title = header.iter().find_map(|cell| title(cell));
-        draft.entries = rows.iter().map(|row| (None, joined(&header, row, 0..row.len()))).collect();
-        return draft;
+/// A column that gives each row's chance as a weight or a percentage, and those as whole numbers.
+pub fn weights(header: &[String], rows: &[Cells]) -> Option<(usize, Vec<i64>)> {
+    let column =
+        header.iter().position(|heading| tokens(heading).has_any(WEIGHTS) && !heading.contains("d%"))?;
+    let weight =
+        |row: &Cells| cell(row, column).trim_end_matches(['%', ' ']).replace(',', ".").parse::<f64>().ok();
+    let weights: Vec<_> =
+        rows.iter().map(|row| weight(row).filter(|it| (0.0..1e6).contains(it))).collect::<Option<_>>()?;
+    let scale = [1.0, 10.0, 100.0]
+        .into_iter()
+        .find(|scale| weights.iter().all(|it| (it * scale + 1e-6).fract() < 1e-4))?;
+    // A bare `%` may also head the rolls of a d100.
+    let is_rolls = header[column] == "%" && weights.iter().sum::<f64>().round() != 100.0;
+    (!is_rolls).then(|| (column, weights.iter().map(|it| (it * scale).round() as i64).collect()))
+}
+
+/// `has_header` says that the first row is known to be one.
+pub fn grid(all: &[Cells], has_header: bool) -> Draft {
+    let (mut draft, (titles, header, rows)) = (Draft::default(), sections(all, has_header));
+    let mut titles: Vec<_> = titles.iter().map(|row| row.join(" ")).collect();
+    let rolls = roll_column(header, rows);
+    let is_overruled = |weights: usize| {
+        rolls
+            .is_some_and(|it| it != weights && heads_rolls(cell(header, it)) && are_in_step(&spans(rows, it)))
     };
-    // Above the first roll come titles, and then a header.
-    let first = rows.iter().position(|row| Span::whole(cell(row, column)).is_some()).unwrap_or(0);
-    let mut above: Vec<_> =
-        [header].into_iter().chain(rows.drain(..first)).filter(|row| !row.concat().is_empty()).collect();
-    let may_head = |row: &Cells| is_wide(row) || cell(row, column).is_empty() || is_header(cell(row, column));
-    draft.skipped.extend(
-        above
-            .extract_if(.., |row| {
-                row.iter().any(|cell| Span::whole(cell).is_some())
-                    && row.iter().all(|cell| TableDie::named_in(cell).is_none() && !is_header(cell))
-            })
-            .map(|row| row.join(" ")),
-    );
-    let headed = above.iter().rposition(|row| is_header(cell(row, column)));
-    let header = headed.or(above.iter().rposition(may_head)).map(|at| above.remove(at)).unwrap_or_default();
-    draft.die = TableDie::named_in(cell(&header, column));
-    draft.title = header.iter().skip(column + 1).chain(&header).next().and_then(|cell| title(cell));
-    let above: Vec<_> = above.iter().map(|row| row.join(" ")).collect();
-    draft.introduce(&above.iter().map(String::as_str).collect::<Vec<_>>());
-    fill(&mut draft, &header, &rows, column);
+    if let Some((column, weights)) = weights(header, rows).filter(|(column, _)| !is_overruled(*column)) {
+        draft.doubts.push(TableDoubt::Weights(header[column].clone()));
+        let mut last = 0;
+        for (row, weight) in rows.iter().zip(weights) {
+            let text = joined(header, row, (0..row.len()).filter(|other| *other != column));
+            if weight > 0 {
+                draft.entries.push((Some(Span::new(last + 1, last + weight)), text))
+            } else {
+                draft.skipped.push(text)
+            }
+            last += weight;
+        }
+    } else if let Some(column) = rolls {
+        let first = rows.iter().position(|row| Span::whole(cell(row, column)).is_some()).unwrap_or(0);
+        titles.extend(rows[..first].iter().map(|row| row.join(" ")));
+        draft.die = TableDie::named_in(cell(header, column));
+        fill(&mut draft, header, &rows[first..], column);
+    } else {
+        // With no rolls, titles stand only above several columns.
+        let top = all
+            .iter()
+            .position(|row| is_wide(row))
+            .filter(|top| !has_header && 2 * top < all.len())
+            .unwrap_or(0);
+        titles = all[..top].iter().map(|row| row.join(" ")).collect();
+        fill_evenly(&mut draft, &all[top..], has_header);
+    }
+    draft.introduce(&titles.iter().map(String::as_str).collect::<Vec<_>>());
     draft
+}
+
+/// Makes entries of rows that have no rolls. Only its words, or a shape unlike the others', shows a header.
+fn fill_evenly(draft: &mut Draft, rows: &[Cells], has_header: bool) {
+    let Some((first, others)) = rows.split_first() else { return };
+    let is_label = |text: &str| {
+        text.split(' ').count() <= 3 && !text.contains(|c: char| c.is_ascii_digit() || ".!?".contains(c))
+    };
+    let is_named = has_header
+        || first.iter().any(|text| is_header(text) && !text.starts_with(|c: char| c.is_ascii_digit()));
+    let may_be_header = !is_named && first.iter().all(|text| is_label(text));
+    let is_unlike = (0..first.len()).any(|column| others.iter().all(|row| !is_label(cell(row, column))));
+    let (header, rows) =
+        if is_named || may_be_header && is_unlike { (&first[..], others) } else { (&[][..], rows) };
+    match (may_be_header, is_unlike) {
+        (true, true) => draft.skipped.push(first.join(", ")),
+        (true, false) => draft.doubts.push(TableDoubt::MayBeHeader(first.join(", "))),
+        _ => {}
+    }
+    draft.die = TableDie::named_in(cell(header, 0));
+    draft.entries = rows.iter().map(|row| (None, joined(header, row, 0..row.len()))).collect();
 }
 
 /// Finds the entries, whether they run down one column of rolls or are folded into several.
@@ -219,24 +278,25 @@ fn fill(draft: &mut Draft, header: &[String], rows: &[Cells], column: usize) {
     }
 }
 
-/// Cells as one text. Bare figures mean little without their header.
+/// Cells as one text. Figures mean little without their heading, so they get it, and follow the first words.
 fn joined(header: &[String], row: &[String], columns: impl Iterator<Item = usize>) -> String {
-    let mut text = String::new();
-    for column in columns.filter(|column| !row[*column].is_empty()) {
-        let (cell, heading) = (&row[column], self::cell(header, column));
-        let is_bare = !cell.contains(|c: char| c.is_alphabetic() && !"dDx".contains(c));
-        if text.is_empty() {
-            text.push_str(cell);
-        } else if is_bare
-            && !cell.contains(|c: char| c.is_ascii_digit())
-            && cell.chars().all(|c| "-–—".contains(c))
-        {
-            continue;
-        } else if is_bare && (1..=30).contains(&heading.len()) {
-            text += &format!(" — {}: {cell}", heading.trim_end_matches(':'));
-        } else {
-            text += &format!(" — {cell}");
-        }
+    let is_figures = |column: usize| {
+        let (text, heading) = (&row[column], cell(header, column));
+        let is_count = heads_counts(heading) && tokens(text).has(0, |first| first.is_figures());
+        (1..=30).contains(&heading.len())
+            && (is_count || !text.contains(|c: char| c.is_alphabetic() && !"dDx".contains(c)))
+    };
+    let mut columns: Vec<_> = columns.filter(|column| !row[*column].is_empty()).collect();
+    if let [only] = columns[..] {
+        return row[only].clone();
     }
-    text
+    columns.retain(|column| !row[*column].chars().all(|c| "-–—".contains(c)));
+    if let Some(words) = columns.iter().position(|column| !is_figures(*column)) {
+        columns[..=words].rotate_right(1);
+    }
+    let labelled = |column: usize| match is_figures(column) {
+        true => format!("{}: {}", header[column].trim_end_matches(':'), row[column]),
+        false => row[column].clone(),
+    };
+    columns.into_iter().map(labelled).collect::<Vec<_>>().join(" — ")
 }

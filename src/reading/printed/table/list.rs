@@ -2,10 +2,10 @@
 
 use super::die::TableDie;
 use super::draft::{Draft, is_header};
-use super::entry::clean;
 use super::printed::TableDoubt;
 use super::span::{BULLETS, Span, are_in_step, parting};
 use super::unfold::unfolded;
+use crate::reading::clean::for_display;
 use crate::reading::printed::pipes::is_rule;
 
 /// Lines to look through for the roll that should come next.
@@ -49,7 +49,7 @@ fn line(raw: &str, follows_blank: bool) -> Line<'_> {
         rest.starts_with(char::is_whitespace)
             || !trimmed.starts_with(['*', '+']) && rest.starts_with(char::is_alphabetic)
     });
-    let text = clean(bulleted.unwrap_or(unheaded));
+    let text = for_display(bulleted.unwrap_or(unheaded));
     let numbered = Span::leading(text.trim_start_matches(['(', '['])).and_then(|(span, rest)| {
         let (mark, text) = parting(rest)?;
         Some(Numbered { span, mark, text: text.to_owned() })

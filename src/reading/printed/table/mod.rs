@@ -6,6 +6,7 @@ mod entry;
 mod foundry;
 mod grid;
 mod list;
+mod mentions;
 mod one_line;
 mod printed;
 mod read;
@@ -15,5 +16,6 @@ mod unfold;
 
 pub use die::TableDie;
 pub use entry::dice_in;
+pub use mentions::{OWN_LINK, monsters_in, tables_in};
 pub use printed::{BadTable, PrintedTable, Row, TABLE_BYTES, TABLE_ROW, TABLE_ROWS, TableDoubt};
-pub use read::random_table;
+pub use read::{random_table, require_text};

@@ -1,9 +1,10 @@
 //! Puts back the line breaks that a slash command's option has lost.
 
 use super::span::{BULLETS, Span, are_in_step, parting};
-use crate::reading::printed::markup::without_emphasis;
+use crate::reading::clean::without_emphasis;
 use crate::reading::printed::pipes::{in_rows, is_rule};
-use crate::reading::printed::token::tokens;
+use crate::reading::printed::stat::is_grammar;
+use crate::reading::token::{Token, Tokens, tokens};
 
 /// More words than this after a die are a list.
 const MOST_COLUMNS: usize = 4;
@@ -39,29 +40,35 @@ pub struct Start {
 }
 
 pub fn starts(line: &str) -> Vec<Start> {
-    let mut found: Vec<Start> = Vec::new();
-    let (mut before, mut mark, mut depth) = (' ', ' ', 0_usize);
-    for (at, c) in line.char_indices() {
-        let is_free =
-            depth == 0 && " ;/|".contains(before) && found.last().is_none_or(|last| at >= last.text);
-        if is_free
-            && c.is_ascii_digit()
-            && let Some((span, rest)) = Span::leading(&line[at..])
+    const STATS: &str = "ac hd hp ml mv att atk dmg thac0 sv al xp";
+    let (words, mut found) = (tokens(line), Vec::<Start>::new());
+    for (index, word) in
+        words.iter().enumerate().filter(|(_, word)| word.depth == 0 && word.number().is_some())
+    {
+        let before = &words[index.saturating_sub(1)];
+        if (!word.glued || before.is("; / |"))
+            && found.last().is_none_or(|last| word.at >= last.text)
+            && let Some((span, rest)) = Span::leading(&line[word.at..])
             && let Some((after, text)) = parting(rest)
-// After a word, `a 3-legged mole` and `at 0 or less` are no rows.
-&& !(mark.is_alphabetic() && (span.to == 0 || (rest.starts_with('-') && text.starts_with(char::is_lowercase))))
         {
-            let style = (if ";/,".contains(mark) { mark } else { ' ' }, after);
-            found.push(Start { at, text: line.len() - rest.len(), span, style });
+            // After a word, `a 3-legged mole` and `at 0 or less` are no rows. Nor is the 2 of `HD 2 AC 8`.
+            let is_prose = span.to == 0 || rest.starts_with('-') && text.starts_with(char::is_lowercase);
+            let is_stat = before.is(STATS)
+                && (words.is(index + 1, STATS)
+                    || words.is(index + 1, ", ;")
+                    || words.has(index + 1, Token::is_dice));
+            let mark = before.text.chars().next().filter(|c| ";/,".contains(*c)).unwrap_or(' ');
+            let start = Start { at: word.at, text: line.len() - rest.len(), span, style: (mark, after) };
+            found.extend((!(before.is_word() && is_prose || is_stat)).then_some(start));
         }
-        depth = match c {
-            '(' | '[' => depth + 1,
-            ')' | ']' => depth.saturating_sub(1),
-            _ => depth,
-        };
-        (before, mark) = (c, if c == ' ' { mark } else { c });
     }
     found
+}
+
+/// Whether an entry seems to hold the start of another: a capital after a word in lower case, or after a full stop.
+pub fn runs_on(entry: &str) -> bool {
+    let ends = |it: &Token| it.is(". ! ?") || it.is_lower() && !is_grammar(it);
+    tokens(entry).windows(2).any(|pair| ends(&pair[0]) && pair[1].is_capital())
 }
 
 /// `1 Rats; 2-3 Bats`, `1. rats 2. bats` or `1 Rats 2 Bats`.
@@ -173,7 +180,7 @@ fn bulleted(line: &str) -> Option<String> {
 
 /// `rain / hail / sun` or `Weather: rain, hail, sun`.
 fn listed(line: &str) -> String {
-    let marks = [";", "|", " / ", "•", "·", "\t", ",", "/"];
+    let (line, marks) = (&line.replace('\t', "|"), [";", "|", " / ", "•", "·", ",", "/"]);
     let Some(mut entries) = marks.into_iter().map(|mark| split(line, mark)).find(|entries| entries.len() > 1)
     else {
         return line.to_owned();
@@ -193,25 +200,17 @@ fn listed(line: &str) -> String {
     format!("- {}", entries.join("\n- "))
 }
 
-/// Splits outside brackets, and not inside `1,000`.
+/// Splits outside brackets, and not inside `1,000` or `1/2`.
 fn split<'a>(line: &'a str, mark: &str) -> Vec<&'a str> {
-    let (mut entries, mut start, mut depth) = (Vec::new(), 0, 0_usize);
-    for (at, c) in line.char_indices() {
-        let is_digit = |c: char| c.is_ascii_digit();
-        match c {
-            '(' | '[' => depth += 1,
-            ')' | ']' => depth = depth.saturating_sub(1),
-            ',' | '/'
-                if line[..at].ends_with(is_digit)
-                    && line[at + 1..].starts_with(is_digit)
-                    && (c == '/'
-                        || line[at + 1..].starts_with('0')
-                        || line[at + 1..].bytes().take(4).take_while(u8::is_ascii_digit).count() == 3) => {}
-            _ if depth == 0 && at >= start && line[at..].starts_with(mark) => {
-                entries.push(line[start..at].trim());
-                start = at + mark.len();
-            }
-            _ => {}
+    let (words, mut entries, mut start) = (tokens(line), Vec::new(), 0);
+    for (at, word) in words.iter().enumerate().filter(|(_, word)| word.depth == 0 && word.is(mark.trim())) {
+        let is_fraction = word.is("/")
+            && at > 0
+            && words[at - 1].is_figures()
+            && words.has(at + 1, |it| it.glued && it.is_figures());
+        if !is_fraction && !words.groups_thousands(at) && !(mark.starts_with(' ') && word.glued) {
+            entries.push(line[start..word.at].trim());
+            start = word.end();
         }
     }
     entries.push(line[start..].trim());

@@ -13,10 +13,11 @@ pub const TABLE_ROLL: Limit = Limit::new("A roll on a table", -10_000, 10_000);
 /// Its texts are as pasted, and not safe in markdown.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PrintedTable {
-    pub title: Option<String>,
     pub die: TableDie,
     /// In the order printed.
     pub rows: Vec<Row>,
+    /// Its rows may overlap on purpose: Foundry gives every one that covers a roll.
+    pub is_from_foundry: bool,
     pub doubts: Vec<TableDoubt>,
 }
 
@@ -31,7 +32,7 @@ pub struct Row {
 pub enum TableDoubt {
     #[error("Nothing is listed for {}.", rolls(*.from, *.to))]
     Gap { from: i64, to: i64 },
-    #[error("More than one row is listed for {}.", rolls(*.from, *.to))]
+    #[error("More than one row is listed for {}: the first is used.", rolls(*.from, *.to))]
     Overlap { from: i64, to: i64 },
     #[error("The die cannot reach {} without a modifier.", rolls(*.from, *.to))]
     OutOfReach { from: i64, to: i64 },
@@ -41,6 +42,16 @@ pub enum TableDoubt {
     DieGuessed(TableDie),
     #[error("Every row is numbered 1: gave each the same chance.")]
     AllOnes,
+    #[error("Took the column {} as each row's chance of coming up.", quote(.0))]
+    Weights(String),
+    #[error("Took {} as a row. If it is the header, delete it and add the table again.", quote(.0))]
+    MayBeHeader(String),
+    #[error(
+        "It was one line, so its punctuation split it into rows. Give no `text` to paste it in a form, which keeps line breaks."
+    )]
+    LostLineBreaks,
+    #[error("Foundry draws each of its results only once. Here they can come up again.")]
+    DrawnOnce,
     #[error("Could not roll {}: took the die from the rows.", quote(.0))]
     UnreadDie(String),
     #[error("Left out {}{}.", quote(.first), and_more(*.more))]
@@ -73,6 +84,14 @@ pub enum BadTable {
         "That JSON is not a table from Foundry: it has no `results`. Use Export Data on the table itself."
     )]
     NotFoundry,
+    #[error(
+        "That is a source file from a Foundry pack, and not a table's export. Use Export Data on the table itself."
+    )]
+    FoundryPack,
+    #[error("That is {0}, and not plain text. {1}")]
+    NotText(&'static str, &'static str),
+    #[error("{} is a date: a spreadsheet turns a range such as `1-2` into one. Format that column as text, type its ranges again, and save it.", quote(.0))]
+    Date(String),
 }
 
 impl Mistake for BadTable {}

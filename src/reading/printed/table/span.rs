@@ -1,6 +1,6 @@
 //! The rolls that a row stands for: `4`, `3–5`, `91-00`, `2 or less`, `12+`.
 
-use crate::reading::printed::token::{Token, Tokens, tokens};
+use crate::reading::token::{Token, Tokens, tokens};
 
 pub const DASHES: &str = "- ‐ ‑ ‒ – — −";
 pub const BULLETS: [char; 8] = ['-', '*', '+', '•', '·', '–', '◦', '▪'];
@@ -51,7 +51,7 @@ impl Span {
         let words = tokens(&line[..line.char_indices().nth(REACH).map_or(line.len(), |(at, _)| at)]);
         let (span, length) = compared(&words).or_else(|| ranged(&words))?;
         let last = words[length - 1];
-        Some((span, &line[last.at + last.text.len()..]))
+        Some((span, &line[last.end()..]))
     }
 }
 
@@ -66,7 +66,7 @@ fn compared(words: &[Token]) -> Option<(Span, usize)> {
 }
 
 fn ranged(words: &[Token]) -> Option<(Span, usize)> {
-    let sign = usize::from(words.is(0, DASHES) && words.has(1, |next| next.glued));
+    let sign = usize::from(words.is(0, DASHES) && words.is_glued(1));
     let from = words.number(sign)? * if sign > 0 { -1 } else { 1 };
     // Zeros are the top of a percentile die.
     let top = |at: usize| 10_i64.pow(words[at].text.len().min(9) as u32);

@@ -1,9 +1,11 @@
 //! CSV as spreadsheets save it, with commas, semicolons or tabs.
 
 use super::draft::{Draft, is_header};
-use super::entry::clean;
-use super::grid::{Cells, grid, is_wide, likely_header, roll_column};
+use super::grid::{Cells, grid, is_filled, is_wide, roll_column, sections, weights};
+use super::printed::BadTable;
 use super::span::{Span, are_in_step};
+use crate::reading::clean::for_display;
+use crate::reading::token::tokens;
 
 /// The text as a spreadsheet, unless it is only lines that happen to hold commas.
 pub fn spreadsheet(text: &str) -> Option<Draft> {
@@ -14,7 +16,7 @@ pub fn spreadsheet(text: &str) -> Option<Draft> {
     let numbered = sheets.iter().find(|(_, rows)| is_numbered(rows));
     let (_, rows) =
         numbered.or_else(|| sheets.iter().rev().find(|(delimiter, rows)| is_even(text, *delimiter, rows)))?;
-    Some(grid(None, rows.clone()))
+    Some(grid(rows, false))
 }
 
 fn records(text: &str, delimiter: u8) -> Vec<Cells> {
@@ -41,47 +43,74 @@ fn records(text: &str, delimiter: u8) -> Vec<Cells> {
                 None => cells.push(field.to_owned()),
             }
         }
-        cells.iter().map(|cell| clean(cell)).collect::<Cells>()
+        cells.iter().map(|cell| for_display(cell)).collect::<Cells>()
     });
-    rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).collect()
+    rows.filter(|row| is_filled(row)).collect()
 }
 
 fn is_numbered(rows: &[Cells]) -> bool {
-    let header = likely_header(rows);
-    let Some(column) = roll_column(header, rows) else { return false };
+    let (_, header, rows) = sections(rows, false);
+    let Some(column) = roll_column(header, rows) else {
+        return weights(header, rows).is_some() && is_wide(header);
+    };
     let spans: Vec<_> =
         rows.iter().filter(|row| is_wide(row)).filter_map(|row| Span::whole(row.get(column)?)).collect();
     let is_headed = header.get(column).is_some_and(|cell| is_header(cell));
-    2 * spans.len() >= rows.len() && (is_headed || are_in_step(&spans))
+    2 * spans.len() >= rows.len() && (is_headed || are_in_step(&spans) || weights(header, rows).is_some())
 }
 
 /// With no rolls, only quotes, tabs, a header or the same tight columns on each line show a spreadsheet.
 fn is_even(text: &str, delimiter: u8, rows: &[Cells]) -> bool {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
-    let Some(first) =
-        rows.first().filter(|first| rows.len() > 1 && rows.iter().all(|row| row.len() == first.len()))
-    else {
-        return false;
-    };
-    let mark = char::from(delimiter);
+    let rows = &rows[rows.iter().take(3).position(|row| is_wide(row)).unwrap_or(0)..];
+    let (mark, width) = (char::from(delimiter), rows.first().map_or(0, Vec::len));
     let is_quoted = |line: &str| line.starts_with('"') && line.ends_with('"');
-    let is_listed = lines()
-        .filter(|line| Span::leading(line.trim()).is_some() || line.trim().starts_with(['-', '*', '•']))
-        .count()
-        * 2
-        > rows.len();
-    !is_listed
-        && match first.len() {
-            1 => {
-                delimiter == b','
-                    && lines().any(is_quoted)
-                    && lines().all(|line| is_quoted(line) || !line.contains('"'))
-            }
-            _ => {
-                mark == '\t'
-                    || first.iter().any(|cell| is_header(cell))
-                    || !text.contains(&format!("{mark} "))
-                    || lines().all(|line| line.ends_with(mark))
-            }
+    let is_listed =
+        |line: &&str| Span::leading(line.trim()).is_some() || line.trim().starts_with(['-', '*', '•']);
+    let shows_cells = match width {
+        0 => false,
+        1 => {
+            mark == ','
+                && lines().any(is_quoted)
+                && lines().all(|line| is_quoted(line) || !line.contains('"'))
         }
+        _ => {
+            mark == '\t'
+                || rows[0].iter().any(|cell| is_header(cell))
+                || !text.split('"').step_by(2).any(|unquoted| unquoted.contains(&format!("{mark} ")))
+                || lines().all(|line| line.ends_with(mark))
+        }
+    };
+    shows_cells
+        && rows.len() > 1
+        && rows.iter().all(|row| row.len() == width)
+        && 2 * lines().filter(is_listed).count() <= rows.len()
+}
+
+/// Refuses what a spreadsheet makes of a range: `01-Feb` or `Jan-50` anywhere, and a whole date in place of a roll.
+pub fn require_no_dates(text: &str) -> Result<(), BadTable> {
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep sept oct nov dec";
+    let is_date = |cell: &&str, is_alone: bool| match &tokens(cell)[..] {
+        [day, gap, month] | [month, gap, day] if month.is(MONTHS) && day.number().is_some() => gap.is("- ."),
+        [a, gap, b, same, c]
+            if gap.is("- / .") && gap.text == same.text && [a, c].iter().all(|it| it.is_figures()) =>
+        {
+            is_alone
+                && (b.is(MONTHS) || b.is_figures() && [a, c].iter().any(|year| year.number() >= Some(20)))
+        }
+        _ => false,
+    };
+    for line in text.lines() {
+        let cells: Vec<_> =
+            line.split([',', ';', '\t', '|']).map(|cell| cell.trim_matches(['"', ' '])).collect();
+        let is_alone = cells.len() > 1 && cells.iter().all(|cell| Span::whole(cell).is_none());
+        if let Some(date) = cells
+            .into_iter()
+            .chain(line.split(' ').next())
+            .find(|cell| cell.len() < 12 && is_date(cell, is_alone))
+        {
+            return Err(BadTable::Date(date.to_owned()));
+        }
+    }
+    Ok(())
 }

@@ -104,7 +104,10 @@ fn a_count_is_told_from_the_number_of_a_room_or_a_row() {
         ("(Sump Imp, HD 1)", "Sump Imp | HD 1"),
         ("SUMP: The imp (HD 1)", "imp | HD 1 | (SUMP)"),
         ("6 imps led by a hag (HD 4, AC 5)", "hag | AC 14 | HD 4 | (6 imps led by)"),
-        ("Old Nab, Thief 3: AC 5, hp 9", "Old Nab | AC 14 | hp [9] | save Thief 3 | (Thief 3)"),
+        (
+            "Old Nab, Thief 3: AC 5, hp 9",
+            "Old Nab | AC 14 | HD 3 | hp [9] | save Thief 3 | (Thief 3) ? Took level 3 as its hit dice.",
+        ),
     ];
     check(&cases, read);
 }
@@ -152,7 +155,7 @@ fn a_name_or_armour_that_is_unclear_raises_a_doubt() {
         (
             "Notes From Underhill\nBog Moth\nAC 6, HD 3",
             "Notes From Underhill | AC 13 | HD 3 | (Bog Moth) \
-             ? Could not read “Notes From Underhill” as its name for certain.",
+             ? Took “Notes From Underhill” as its name, though other words may be.",
         ),
         ("Bog Moth\nSmall insect\nAC 6, HD 3", "Bog Moth | AC 13 | HD 3 | (Small insect)"),
         ("17 Moths 2d4 AC 6, HD 3", "Moths | x2d4 | AC 13 | HD 3"),
@@ -218,11 +221,14 @@ fn scores_levels_and_counts_are_neither_a_name_nor_damage() {
     let cases = [
         (
             "Orla, Fighter 3\nStr 15, Dex 7; AC 3, HP 18",
-            "Orla | AC 16 | hp [18] | (Str 15, Dex 7; Fighter 3)",
+            "Orla | AC 16 | HD 3 | hp [18] | save Fighter 3 | (Str 15, Dex 7; Fighter 3) ? Took level 3 as its hit dice.",
         ),
         ("HD 3, Attack: grapple STR 17", "HD 3 | 0 plus (grapple STR 17)"),
         ("HD 3, D 1-6+1 level", "HD 3 | 1d6 plus (1 level)"),
-        ("Orla, Lawful Fighter 3: AC 3, HP 18", "Orla | AC 16 | hp [18] | (Lawful Fighter 3)"),
+        (
+            "Orla, Lawful Fighter 3: AC 3, HP 18",
+            "Orla | AC 16 | HD 3 | hp [18] | save Fighter 3 | (Lawful Fighter 3) ? Took level 3 as its hit dice.",
+        ),
         ("HD 9, D swarm - 4hp vs armour", "HD 9 | swarm 4 + armour"),
         ("Imps, 2-8: AC 6, HD 1", "Imps | x2d4 | AC 13 | HD 1"),
     ];

@@ -56,15 +56,15 @@ fn a_name_that_may_be_a_place_or_a_thing_has_a_doubt() {
         ("If the 3 seals break, the imp (AC 5, HD 1)", "imp | AC 14 | HD 1 | (If the 3 seals break)"),
         (
             "Old Well: Mud Eel (HD 1)",
-            "Old Well | HD 1 | (Mud Eel) ? Could not read “Old Well” as its name for certain.",
+            "Old Well | HD 1 | (Mud Eel) ? Took “Old Well” as its name, though other words may be.",
         ),
         (
             "Mud Eel. Blind, pale and always hungry: AC 5, HD 1",
-            "Blind | AC 14 | HD 1 | (Mud Eel, pale and always hungry) ? Could not read “Blind” as its name for certain.",
+            "Blind | AC 14 | HD 1 | (Mud Eel, pale and always hungry) ? Took “Blind” as its name, though other words may be.",
         ),
         (
             "The shelf holds 9 jars and an imp (AC 5, HD 1)",
-            "jars | x9 | AC 14 | HD 1 | (The shelf holds and an imp) ? Could not read “jars” as its name for certain.",
+            "jars | x9 | AC 14 | HD 1 | (The shelf holds and an imp) ? Took “jars” as its name, though other words may be.",
         ),
     ];
     check(&cases, read);

@@ -1,7 +1,7 @@
 //! Stat lines in the shapes that books and blogs print. Every monster is invented.
 
 use super::{check, refuses};
-use crate::reading::printed::{Save, Size, StatLine, stat_line};
+use crate::reading::printed::{Save, Size, StatDoubt, StatLine, stat_line};
 
 /// Each field that was read, and then each doubt.
 fn summary(line: &StatLine) -> String {
@@ -34,7 +34,11 @@ fn summary(line: &StatLine) -> String {
         line.special.as_ref().map(|notes| format!("({notes})")),
     ];
     let fields: Vec<_> = fields.into_iter().flatten().collect();
-    line.doubts.iter().fold(fields.join(" | "), |text, doubt| format!("{text} ? {doubt}"))
+    // Nearly every ascending armour class has that doubt, which has a test of its own.
+    line.doubts
+        .iter()
+        .filter(|it| !matches!(it, StatDoubt::ArmourFromTen(_)))
+        .fold(fields.join(" | "), |text, doubt| format!("{text} ? {doubt}"))
 }
 
 pub(super) fn read(typed: &str) -> String {
@@ -123,7 +127,10 @@ fn labels_are_told_from_words_that_look_like_them() {
         ("Imp AC –1 HD 2", "Imp | AC 20 | HD 2"),
         ("Living Armor: 3 HD, 16 AC, sword 1d8", "Living Armor | AC 16 | HD 3 | sword 1d8"),
         ("Imp 2 HD 12 AC 2 attacks, 1d4 each", "Imp | AC 12 | HD 2 | 2x 1d4"),
-        ("Swarm 2 HD: AC 13, HD 2", "Swarm 2 HD | AC 13 | HD 2"),
+        (
+            "Swarm 2 HD: AC 13, HD 2",
+            "Swarm 2 HD | AC 13 | HD 2 ? Took “Swarm 2 HD” as its name, though other words may be.",
+        ),
         ("Imp: AC 16 (12), HD 1 Hit Point, Save D3", "Imp | AC 16 | HD 1hp | save Dwarf 3"),
         ("7. Imps (1-6) AC 5 HD ½", "Imps | x1d6 | AC 14 | HD 1/2"),
         (
@@ -227,7 +234,10 @@ fn a_name_is_told_from_what_surrounds_it() {
             "Sump Imp Level 2 AC 13 HP 2d8 (9)",
             "Sump Imp | AC 13 | HD 2 | hp [9] ? Took level 2 as its hit dice.",
         ),
-        ("Guard (Ftr2): AC 5; hp 9", "Guard | AC 14 | hp [9] | save Fighter 2 | ((Ftr2))"),
+        (
+            "Guard (Ftr2): AC 5; hp 9",
+            "Guard | AC 14 | HD 2 | hp [9] | save Fighter 2 | ((Ftr2)) ? Took level 2 as its hit dice.",
+        ),
     ];
     check(&cases, read);
 }

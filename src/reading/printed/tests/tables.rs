@@ -9,13 +9,12 @@ fn read(text: &str) -> String {
         Ok(table) => table,
         Err(refusal) => return refusal.to_string(),
     };
-    let title = table.title.map(|title| title + ": ").unwrap_or_default();
     let rows = table.rows.iter().map(|row| match row.to - row.from {
         0 => format!(" | {} {}", row.from, row.text),
         _ => format!(" | {}..{} {}", row.from, row.to, row.text),
     });
     let doubts = table.doubts.iter().map(|doubt| format!(" ? {doubt}"));
-    format!("{title}{}{}", table.die, rows.chain(doubts).collect::<String>())
+    format!("{}{}", table.die, rows.chain(doubts).collect::<String>())
 }
 
 #[test]
@@ -23,18 +22,18 @@ fn markdown_and_numbered_lines_read_the_same_with_or_without_line_breaks() {
     let cases = [
         (
             "| 2d6 | Sign |\n|---|---|\n| 2–7 | Owls |\n| **8 - 12** | Sleet |",
-            "Sign: 2d6 | 2..7 Owls | 8..12 Sleet",
+            "2d6 | 2..7 Owls | 8..12 Sleet",
         ),
-        ("## Signs (d4)\n| | |\n|-|-|\n| 1--3 | Owls |\n| 4. | Sleet |", "Signs: 1d4 | 1..3 Owls | 4 Sleet"),
-        ("d4 | Sign\n---|---\n1-3 | Owls\n4 | Sleet", "Sign: 1d4 | 1..3 Owls | 4 Sleet"),
+        ("## Signs (d4)\n| | |\n|-|-|\n| 1--3 | Owls |\n| 4. | Sleet |", "1d4 | 1..3 Owls | 4 Sleet"),
+        ("d4 | Sign\n---|---\n1-3 | Owls\n4 | Sleet", "1d4 | 1..3 Owls | 4 Sleet"),
         ("| 1 | Owls |\n| 2 | Sleet |", "1d2 | 1 Owls | 2 Sleet"),
         (
             "| d2 | Foe | Number | Mood |\n|--|--|--|--|\n| 1 | Owls | 2d4 | |\n| 2 | Eels | - | Shy<br>today |",
-            "Foe: 1d2 | 1 Owls — Number: 2d4 | 2 Eels — Shy today",
+            "1d2 | 1 Owls — Number: 2d4 | 2 Eels — Shy today",
         ),
         (
             "| d4 | Sign | d4 | Sign |\n|-|-|-|-|\n| 1 | A | 3 | C |\n| 2 | B | 4 | D |",
-            "Sign: 1d4 | 1 A | 2 B | 3 C | 4 D",
+            "1d4 | 1 A | 2 B | 3 C | 4 D",
         ),
         (
             "1. 2-8 eels\n2. A gong with 3 dents\n3. 4 owls",
@@ -45,7 +44,7 @@ fn markdown_and_numbered_lines_read_the_same_with_or_without_line_breaks() {
         ("11-36 Silt\n41-66 Frost", "d66 | 11..36 Silt | 41..66 Frost"),
         ("d%\n00-49 Silt\n50-99 Frost", "1d100 - 1 | 0..49 Silt | 50..99 Frost"),
         ("- **1:** Silt\n- **2-6:** Frost", "1d6 | 1 Silt | 2..6 Frost"),
-        ("Weather:\n* mist\n* sleet\n* glare", "Weather: 1d3 | 1 mist | 2 sleet | 3 glare"),
+        ("Weather:\n* mist\n* sleet\n* glare", "1d3 | 1 mist | 2 sleet | 3 glare"),
     ];
     check(&cases, read);
     for line_end in [" ", "\r\n", "\\n"] {
@@ -70,7 +69,7 @@ fn rows_that_share_a_line_or_touch_their_roll_are_found() {
         ("3-legged mole\n5-eyed eel", "1d2 | 1 3-legged mole | 2 5-eyed eel"),
         (
             "# Signs\nRoll d4, then d3\n1. Eels\n2. Owls\n3. Fog",
-            "Signs: 1d3 | 1 Eels | 2 Owls | 3 Fog ? Left out “Roll d4, then d3”.",
+            "1d3 | 1 Eels | 2 Owls | 3 Fog ? Left out “Roll d4, then d3”.",
         ),
     ];
     check(&cases, read);
@@ -87,7 +86,7 @@ fn lists_keep_what_hangs_under_a_row() {
         ("1\nEels\n2\nOwls", "1d2 | 1 Eels | 2 Owls"),
         ("1 - 3 eels\n2 - Owls", "1d2 | 1 3 eels | 2 Owls"),
         ("1, 2 Eels\n3, 4 Owls", "1d4 | 1..2 Eels | 3..4 Owls"),
-        ("d3 Finds\nrope\nnails, bent\n1,000 pins", "Finds: 1d3 | 1 rope | 2 nails, bent | 3 1,000 pins"),
+        ("d3 Finds\nrope\nnails, bent\n1,000 pins", "1d3 | 1 rope | 2 nails, bent | 3 1,000 pins"),
         ("2 eels\n3 owls\n1d6 moles", "1d3 | 1 2 eels | 2 3 owls | 3 1d6 moles"),
         ("2-8 eels\n1-6 owls", "1d2 | 1 2-8 eels | 2 1-6 owls"),
         (
@@ -110,7 +109,7 @@ fn a_table_may_be_typed_on_one_line() {
         ("mist / sleet, then hail / glare", "1d3 | 1 mist | 2 sleet, then hail | 3 glare"),
         (
             "Finds: rope (old, wet), 1,200 pins, 2d6 eels",
-            "Finds: 1d3 | 1 rope (old, wet) | 2 1,200 pins | 3 2d6 eels",
+            "1d3 | 1 rope (old, wet) | 2 1,200 pins | 3 2d6 eels",
         ),
     ];
     check(&cases, read);
@@ -122,16 +121,16 @@ fn spreadsheets_are_read_whatever_their_delimiter() {
         ("1,Twine\n2,\"1d4 pins, bent\"", "1d2 | 1 Twine | 2 1d4 pins, bent"),
         (
             "\u{feff}Finds;\n;\nd4;Find\n1-3;Twine, red\n4;\"Pins\nand tacks\"",
-            "Finds: 1d4 | 1..3 Twine, red | 4 Pins and tacks",
+            "1d4 | 1..3 Twine, red | 4 Pins and tacks",
         ),
-        ("Roll\tFind\tWorth\n1\tTwine\t2\n2\tPins\t5", "Find: 1d2 | 1 Twine — Worth: 2 | 2 Pins — Worth: 5"),
+        ("Roll\tFind\tWorth\n1\tTwine\t2\n2\tPins\t5", "1d2 | 1 Twine — Worth: 2 | 2 Pins — Worth: 5"),
         (
             "d2, Find, Worth\n１, Twine, 2\n2.0, \"Pins, bent\", 5",
-            "Find: 1d2 | 1 Twine — Worth: 2 | 2 Pins, bent — Worth: 5",
+            "1d2 | 1 Twine — Worth: 2 | 2 Pins, bent — Worth: 5",
         ),
-        ("Worth,Find,d4\n2,Twine,1-3\n900,Pins,4", "Worth: 1d4 | 1..3 2 — Twine | 4 900 — Pins"),
+        ("Worth,Find,d4\n2,Twine,1-3\n900,Pins,4", "1d4 | 1..3 Twine — Worth: 2 | 4 Pins — Worth: 900"),
         ("min,max,result\n1,3,Twine\n4,6,Pins", "1d6 | 1..3 Twine | 4..6 Pins"),
-        ("Find,Roll\nTwine,1\nPins,2", "Find: 1d2 | 1 Twine | 2 Pins"),
+        ("Find,Roll\nTwine,1\nPins,2", "1d2 | 1 Twine | 2 Pins"),
         ("Result\nTwine\n\"Pins, bent\"", "1d2 | 1 Twine | 2 Pins, bent"),
     ];
     check(&cases, read);
@@ -144,13 +143,13 @@ fn foundry_exports_are_read_by_range_and_keep_their_links() {
             r#"{"name":"Airs","formula":"1d4","results":[
                 {"type":1,"collection":"RollTable","text":"Fumes","weight":1,"range":[4,4]},
                 {"type":0,"text":"<p>Tar &amp; [[/r 1d6]] moths</p>","weight":1,"range":[1,3]}]}"#,
-            "Airs: 1d4 | 1..3 Tar & [[/r 1d6]] moths | 4 [[Fumes]]",
+            "1d4 | 1..3 Tar & [[/r 1d6]] moths | 4 [[Fumes]]",
         ),
         (
             r#"{"name":"Airs","formula":"","results":[
                 {"type":"document","name":"Fumes","documentUuid":"RollTable.a1","range":[1,1]},
                 {"type":"text","name":"Tar","description":"See @UUID[RollTable.b2]{Pits} and @UUID[Actor.c3]{Moth}","range":[2,2]}]}"#,
-            "Airs: 1d2 | 1 [[Fumes]] | 2 Tar — See [[Pits]] and Moth",
+            "1d2 | 1 [[Fumes]] | 2 Tar — See [[Pits]] and Moth",
         ),
         (
             r#"{"formula":"1d2 + @luck","results":[{"text":"Tar","weight":3},{"text":"Musk"}]}"#,
@@ -165,7 +164,7 @@ fn gaps_overlaps_and_skipped_lines_are_named_and_nothing_is_renumbered() {
     let cases = [
         (
             "d8\n1-3 Eels\n3-4 Owls\n6 Mist",
-            "1d8 | 1..3 Eels | 3..4 Owls | 6 Mist ? More than one row is listed for 3. \
+            "1d8 | 1..3 Eels | 3..4 Owls | 6 Mist ? More than one row is listed for 3: the first is used. \
              ? Nothing is listed for 5. ? Nothing is listed for 7 to 8.",
         ),
         (
@@ -178,11 +177,11 @@ fn gaps_overlaps_and_skipped_lines_are_named_and_nothing_is_renumbered() {
         ),
         (
             "| d2 | Foe | d2 | Mood |\n|-|-|-|-|\n| 1 | Eels | 1 | Wet |\n| 2 | Owls | 2 | Dry |",
-            "Foe: 1d2 | 1 Eels | 2 Owls ? Left out “1 Wet” and 1 more line.",
+            "1d2 | 1 Eels | 2 Owls ? Left out “1 Wet” and 1 more line.",
         ),
         (
             "d4,Find\n1,Eels\n02-Mar,Owls\n4,Mist",
-            "Find: 1d4 | 1 Eels | 4 Mist ? Nothing is listed for 2 to 3. ? Left out “02-Mar Owls”.",
+            "“02-Mar” is a date: a spreadsheet turns a range such as `1-2` into one. Format that column as text, type its ranges again, and save it.",
         ),
         (
             "1-4 Eels\n5+ Owls",
@@ -195,7 +194,7 @@ fn gaps_overlaps_and_skipped_lines_are_named_and_nothing_is_renumbered() {
         ("1. Eels\n1. Owls", "1d2 | 1 Eels | 2 Owls ? Every row is numbered 1: gave each the same chance."),
         (
             "Finds (d6):\n- Eels\n- Owls",
-            "Finds: 1d2 | 1 Eels | 2 Owls ? It names 1d6, but lists 2 rows with no numbers: gave each the same chance.",
+            "1d2 | 1 Eels | 2 Owls ? It names 1d6, but lists 2 rows with no numbers: gave each the same chance.",
         ),
     ];
     check(&cases, read);
@@ -280,10 +279,10 @@ fn a_number_in_a_title_or_an_entry_is_no_roll() {
 fn rows_are_found_across_a_page_in_quotes_and_in_narrow_columns() {
     let cases = [
         ("| 2 | 3-11 | 12 |\n|-|-|-|\n| Owls | Eels | Sleet |", "2d6 | 2 Owls | 3..11 Eels | 12 Sleet"),
-        ("| d4 | 1-3 | 4 |\n|-|-|-|\n| Sign | Owls | Eels |", "Sign: 1d4 | 1..3 Owls | 4 Eels"),
+        ("| d4 | 1-3 | 4 |\n|-|-|-|\n| Sign | Owls | Eels |", "1d4 | 1..3 Owls | 4 Eels"),
         (
             "| dice: 1d4 | Sign | d4 | Sign |\n|-|-|-|-|\n| 1 | A | 3 | C |\n| 2 | B | 4 | D |",
-            "Sign: 1d4 | 1 A | 2 B | 3 C | 4 D",
+            "1d4 | 1 A | 2 B | 3 C | 4 D",
         ),
         ("> > 1. Owls\n> > 2. Eels", "1d2 | 1 Owls | 2 Eels"),
         (

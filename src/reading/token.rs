@@ -1,4 +1,4 @@
-//! Cuts printed text into words, numbers, dice and marks.
+//! Splits text into words, numbers, dice and marks.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -22,16 +22,45 @@ pub struct Token<'a> {
     pub depth: usize,
 }
 
-/// Larger numbers are cut to this, which every limit refuses and no sum of a few overflows.
+/// Larger numbers are capped at this: every limit refuses it, and adding a few cannot overflow.
 const HUGE: i64 = 1_000_000_000_000;
 
-/// Brackets inside so many others are plain marks, so that no token is searched more often than this.
+/// Brackets nested deeper than this are plain marks, which bounds how often a token is searched.
 const DEEPEST: usize = 8;
 
+/// Whether a word is in a space-separated list, in any letter case.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.as_bytes().split(|byte| *byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// As [`is_among`], in the singular or the plural.
+pub fn is_noun_among(word: &str, nouns: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    let with_y = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
+    let forms = [Some(&*word), word.strip_suffix('s'), word.strip_suffix("es"), with_y.as_deref()];
+    forms.into_iter().flatten().any(|form| is_among(form, nouns))
+}
+
 impl Token<'_> {
-    /// Whether it is one of some words or marks, which spaces part.
-    pub fn is(&self, any: &str) -> bool {
-        any.as_bytes().split(|byte| *byte == b' ').any(|word| word.eq_ignore_ascii_case(self.text.as_bytes()))
+    pub fn is(&self, list: &str) -> bool {
+        is_among(self.text, list)
+    }
+
+    pub fn is_noun(&self, nouns: &str) -> bool {
+        self.is_word() && is_noun_among(self.text, nouns)
+    }
+
+    /// The byte offset just past it.
+    pub fn end(&self) -> usize {
+        self.at + self.text.len()
+    }
+
+    pub fn is_lower(&self) -> bool {
+        self.text.starts_with(char::is_lowercase)
+    }
+
+    pub fn is_capital(&self) -> bool {
+        self.is_word() && !self.is_lower()
     }
 
     pub fn number(&self) -> Option<i64> {
@@ -148,68 +177,83 @@ fn word(text: &str) -> usize {
     text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
 }
 
-/// Looks at tokens by place, where there may be none.
-pub trait Tokens<'a> {
-    fn is(&self, at: usize, any: &str) -> bool;
-    fn has(&self, at: usize, test: impl Fn(&Token<'a>) -> bool) -> bool;
-    fn number(&self, at: usize) -> Option<i64>;
-    /// The tokens from a place on.
-    fn past(&self, at: usize) -> &Self;
-    /// Without the tokens at either end that pass a test.
-    fn trimmed(&self, test: impl Fn(&Token<'a>) -> bool) -> &Self;
-    /// What a leading bracket holds, and what follows it. One that is never closed holds the rest.
-    fn bracket(&self) -> Option<(&Self, &Self)>;
-    /// Whether the comma at a place is inside a number, as in `1,200`.
-    fn groups_thousands(&self, at: usize) -> bool;
-    /// The text on one line.
-    fn spelt(&self) -> String;
-}
-
-impl<'a> Tokens<'a> for [Token<'a>] {
-    fn is(&self, at: usize, any: &str) -> bool {
-        self.has(at, |token| token.is(any))
+/// Looks at tokens by index, where an index past the end matches nothing. Lists are as [`is_among`] takes them.
+pub trait Tokens<'a>: AsRef<[Token<'a>]> {
+    fn has(&self, at: usize, test: impl Fn(&Token<'a>) -> bool) -> bool {
+        self.as_ref().get(at).is_some_and(test)
     }
 
-    fn has(&self, at: usize, test: impl Fn(&Token<'a>) -> bool) -> bool {
-        self.get(at).is_some_and(test)
+    fn is(&self, at: usize, list: &str) -> bool {
+        self.has(at, |token| token.is(list))
+    }
+
+    fn is_glued(&self, at: usize) -> bool {
+        self.has(at, |token| token.glued)
     }
 
     fn number(&self, at: usize) -> Option<i64> {
-        self.get(at)?.number()
+        self.as_ref().get(at)?.number()
     }
 
-    fn past(&self, at: usize) -> &Self {
-        self.get(at..).unwrap_or_default()
+    fn has_any(&self, list: &str) -> bool {
+        self.as_ref().iter().any(|token| token.is(list))
     }
 
-    fn trimmed(&self, test: impl Fn(&Token<'a>) -> bool) -> &Self {
-        let rest = self.past(self.iter().take_while(|token| test(token)).count());
+    /// How many tokens at the start are in the list.
+    fn run(&self, list: &str) -> usize {
+        self.as_ref().iter().take_while(|token| token.is(list)).count()
+    }
+
+    /// The first tokens, up to this many.
+    fn head(&self, most: usize) -> &[Token<'a>] {
+        self.as_ref().get(..most).unwrap_or(self.as_ref())
+    }
+
+    /// The tokens from an index on.
+    fn past(&self, at: usize) -> &[Token<'a>] {
+        self.as_ref().get(at..).unwrap_or_default()
+    }
+
+    /// Without the first token, if it is in the list.
+    fn skip(&self, list: &str) -> &[Token<'a>] {
+        self.past(usize::from(self.is(0, list)))
+    }
+
+    /// Without the tokens at either end that pass a test.
+    fn trimmed(&self, test: impl Fn(&Token<'a>) -> bool) -> &[Token<'a>] {
+        let rest = self.past(self.as_ref().iter().take_while(|token| test(token)).count());
         &rest[..rest.len() - rest.iter().rev().take_while(|token| test(token)).count()]
     }
 
-    fn bracket(&self) -> Option<(&Self, &Self)> {
-        let (open, rest) = self.split_first().filter(|(first, _)| first.opens())?;
+    /// What a leading bracket holds, and what follows it. One that is never closed holds the rest.
+    fn bracket(&self) -> Option<(&[Token<'a>], &[Token<'a>])> {
+        let (open, rest) = self.as_ref().split_first().filter(|(first, _)| first.opens())?;
         let length = rest.iter().take_while(|token| token.depth > open.depth).count();
         Some((&rest[..length], rest.past(length + 1)))
     }
 
+    /// Whether the comma at an index is inside a number, as in `1,200`.
     fn groups_thousands(&self, at: usize) -> bool {
         let is_group = |next: &Token| next.glued && next.number().is_some() && next.text.len() == 3;
         at > 0
             && self.is(at, ",")
-            && self[at].glued
+            && self.is_glued(at)
             && self.number(at - 1).is_some()
             && self.has(at + 1, is_group)
     }
 
-    fn spelt(&self) -> String {
-        let mut text = String::new();
-        for token in self.iter().filter(|token| !token.is_break()) {
-            if !token.glued && !text.is_empty() {
-                text.push(' ');
-            }
-            text.push_str(token.text);
-        }
-        text
+    /// The text, on one line.
+    fn written(&self) -> String {
+        let words = self.as_ref().iter().filter(|token| !token.is_break());
+        words
+            .flat_map(|it| [if it.glued { "" } else { " " }, it.text])
+            .collect::<String>()
+            .trim_start()
+            .to_owned()
     }
 }
+
+impl<'a> Tokens<'a> for [Token<'a>] {}
+
+/// A value that the tokens start with, and the tokens after it.
+pub type Leading<'t, 'a, T> = Option<(T, &'t [Token<'a>])>;
