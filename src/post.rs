@@ -37,6 +37,9 @@ pub struct Persona {
     pub webhook_of: Option<ChannelId>,
     /// It takes the place of its entry's message.
     pub mends: bool,
+    /// Its entry's message is deleted, and nothing is posted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub deletes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

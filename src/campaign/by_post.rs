@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::place::Place;
 use crate::dice::Rolled;
-use crate::ids::{CreatureId, SceneId, UserId};
+use crate::ids::{CreatureId, RequestId, SceneId, UserId};
 use crate::rules::book::kinds::{Ability, SaveKind};
 use crate::rules::cup::Dice;
 use crate::rules::magic::sanity::{Horror, SanityDie};
@@ -86,6 +86,13 @@ impl Trial {
 pub struct Deadline {
     pub remind_at: UnixTime,
     pub due_at: UnixTime,
+}
+
+/// Everyone is in, for a request or else for the round, and no GM has acted in that scene since.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct WaitOnGm {
+    pub since: UnixTime,
+    pub request: Option<RequestId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

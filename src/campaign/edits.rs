@@ -72,6 +72,27 @@ impl Edit {
         Ok(())
     }
 
+    pub fn removes_the_record(&self) -> bool {
+        self.0.is_empty() && self.1 == Was::Absent
+    }
+
+    /// The record that it puts back, if it puts back a whole one.
+    pub fn whole_record(&self) -> Option<&Value> {
+        if let (Was::Value(record), true) = (&self.1, self.0.is_empty()) { Some(record) } else { None }
+    }
+
+    /// Whether its path goes through a field of this name, at any depth.
+    pub fn passes_through(&self, field: &str) -> bool {
+        self.0.iter().any(|step| matches!(step, Step::Field(name) if name == field))
+    }
+
+    /// If it puts back this value, it puts back null instead.
+    pub fn erase(&mut self, unwanted: &Value) {
+        if matches!(&self.1, Was::Value(value) if value == unwanted) {
+            self.1 = Was::Value(Value::Null);
+        }
+    }
+
     pub fn is_within(&self, field: &str) -> bool {
         matches!(self.0.first(), Some(Step::Field(name)) if name == field)
     }

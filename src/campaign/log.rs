@@ -66,6 +66,15 @@ impl Entry {
         Label { number: self.number, is_secret: self.public.is_none() }
     }
 
+    /// A post whose message was deleted. Only the GMs' account has its words.
+    pub fn is_taken_back(&self) -> bool {
+        self.voice.is_some() && self.undone && self.gm.is_some()
+    }
+
+    pub fn continues_a_post(&self) -> bool {
+        self.voice.as_ref().is_some_and(|voice| voice.continues)
+    }
+
     /// A whisper is in no channel.
     pub fn place(&self) -> Option<ChannelId> {
         Some(self.channel).filter(|channel| self.confidant.is_none() && *channel != ChannelId::default())

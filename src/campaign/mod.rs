@@ -5,6 +5,7 @@ pub mod by_post;
 pub mod edits;
 pub mod expected;
 pub mod fit;
+pub mod forgetting;
 pub mod guild;
 pub mod log;
 pub mod moving;

@@ -86,6 +86,16 @@ pub enum Offer {
         back_to: i64,
         stamp: i64,
     },
+    /// Takes back one entry, by its serial, and leaves what came after.
+    UndoAlone {
+        serial: i64,
+        label: String,
+        stamp: i64,
+    },
+    /// Publishes a private scene's roll outside it.
+    Reveal {
+        number: i64,
+    },
     Delete {
         stamp: i64,
     },
@@ -149,6 +159,8 @@ pub enum Offer {
     Join {
         scene: SceneId,
         stamp: i64,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        hides_foes: bool,
     },
     /// Takes back the entry `back_to`, which must be the latest change, and lets less time pass.
     Instead {

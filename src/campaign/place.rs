@@ -28,6 +28,10 @@ impl Place {
         }
     }
 
+    pub fn private_thread(&self) -> Option<ChannelId> {
+        self.is_private_thread.then_some(self.channel)
+    }
+
     /// Whoever can read this place can read all of its room: a channel with its public threads, or one
     /// private thread.
     pub fn room(&self) -> ChannelId {

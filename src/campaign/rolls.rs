@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::by_post::Trial;
-use crate::ids::{CreatureId, UserId};
+use crate::ids::{ChannelId, CreatureId, UserId};
 use crate::secret::Secret;
 use crate::text::{Name, Text};
 
@@ -17,6 +17,9 @@ pub struct SecretRoll {
     /// The GM who asked for it, whose words the reason is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub asked_by: Option<UserId>,
+    /// The private thread that it was made in, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub private_thread: Option<ChannelId>,
     pub trial: Secret<Trial>,
     /// A test of sanity has taken its toll. The first release held that back until it was revealed.
     #[serde(default)]

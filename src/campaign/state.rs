@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::adventure::state::{Part, RoomState, WayState};
-use super::by_post::{Away, Request};
+use super::by_post::{Away, Request, WaitOnGm};
 use super::expected::Expected;
 use super::offer::{Offer, Offered};
 use super::place::Place;
@@ -114,11 +114,14 @@ pub struct Tallies {
     pub changes: i64,
     /// GMs or channels changed after the game last did, so a bare `/undo` may be aimed at the wrong thing.
     pub seats_moved_last: bool,
-    /// The same, after a GM's roll that changed nothing.
-    pub gm_rolled_last: bool,
+    /// The same, after a roll, whisper or note that changed nothing.
+    #[serde(default)]
+    pub rolled_last: bool,
     /// The entry in which each user last acted in the open, in each room.
     pub last_acted: BTreeMap<UserId, BTreeMap<ChannelId, i64>>,
     pub nudged_through: UnixTime,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub waits_on_gm: BTreeMap<SceneId, WaitOnGm>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<Expected>,
 }

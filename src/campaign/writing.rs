@@ -23,6 +23,9 @@ pub struct Voice {
     pub name: Name,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub portrait: Option<PortraitId>,
+    /// It is a later part of the long post in the entry before.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub continues: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

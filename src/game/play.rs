@@ -192,6 +192,7 @@ impl<'v> Play<'_, 'v> {
         self.campaign.put_on_screen(SecretRoll {
             by,
             asked_by: None,
+            private_thread: self.caller.place.private_thread(),
             who,
             reason: None,
             trial: Secret::new(trial),
@@ -233,12 +234,6 @@ impl<'v> Play<'_, 'v> {
             outcomes.retain(Result::is_ok);
         }
         outcomes.into_iter().collect()
-    }
-
-    /// So that a GM who means to take back their words is asked before a player's move goes instead.
-    pub fn note_words(&mut self) {
-        let is_gm = self.is_gm();
-        self.campaign.tallies.edit().gm_rolled_last |= is_gm;
     }
 
     pub fn stamp(&self) -> i64 {

@@ -73,11 +73,13 @@ pub fn gather(play: &mut Play) -> Vec<Briefing> {
             after.filter(|_| before.is_none()).map(|roll| Briefing::Roll { number, roll: roll.clone() }),
         );
     }
-    briefings.extend(
-        attendance::just_completed(campaign, play.caller.now)
-            .into_iter()
-            .map(|(to, apart, away)| Briefing::AllIn { to, apart, away }),
-    );
+    let completed = attendance::just_completed(campaign, play.caller.now);
+    let awaiting_gm: Vec<_> = completed.iter().map(|it| (it.scene, it.request)).collect();
+    briefings.extend(completed.into_iter().map(|it| Briefing::AllIn {
+        to: it.to,
+        apart: campaign.scenes[it.scene].apart,
+        away: it.away,
+    }));
     briefings.extend(play.notes.renamed.iter().filter_map(|id| {
         let (old, new) =
             (campaign.creatures.before(*id)?, campaign.creatures.get(id).filter(|it| it.is_hidden())?);
@@ -85,6 +87,9 @@ pub fn gather(play: &mut Play) -> Vec<Briefing> {
     }));
 
     offers.into_iter().for_each(|offer| play.offer(offer));
+    for (scene, request) in awaiting_gm {
+        play.campaign.await_gm(scene, request, play.caller.now);
+    }
 
     briefings
 }

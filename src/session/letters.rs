@@ -2,7 +2,7 @@
 
 use super::record::{Record, fresh_cause};
 use crate::campaign::guild::Guild;
-use crate::game::by_post::pace::Reminder;
+use crate::game::by_post::reminders::Reminder;
 use crate::ids::{CampaignId, UserId};
 use crate::post::{Address, Letter, LetterId, Post};
 use crate::store::{Lease, StoreError};
@@ -20,8 +20,9 @@ pub async fn remind(lease: &mut Lease, now: UnixTime) -> Result<(), StoreError> 
     for campaign in lease.guild().sound().filter(|it| it.next_alarm().is_some_and(|at| at <= now)) {
         let nudges = campaign.nudge(now);
         nudges.reminders.iter().for_each(|it| post_reminder(&mut record, campaign.id, it));
-        if !nudges.late.is_empty() {
-            record.dm_each_gm(campaign, None, Sight::Gm.read(&Overdue(&campaign.setup.name, &nudges.late)));
+        for gm in &nudges.gms {
+            let post = Post::text(Sight::Gm.read(&Overdue(&campaign.setup.name, &nudges)));
+            record.post(Some(campaign.id), None, Address::Gm(*gm), post);
         }
     }
     lease.commit(record.commit).await
@@ -53,10 +54,11 @@ pub async fn give_up(lease: &mut Lease, letter: Letter, now: UnixTime) -> Result
             record.commit.letters.push(Letter { to: Address::HeldForPlayer(user), ..letter })
         }
         (Address::Channel(channel), Some(campaign)) => {
-            let mends = letter.post.persona.as_ref().is_some_and(|it| it.mends);
-            let text = match mends {
-                true => briefings::unmended(&campaign.setup.name, channel, &letter.post.text),
-                false => briefings::undelivered(campaign, channel, &letter.post.text),
+            let name = &campaign.setup.name;
+            let text = match &letter.post.persona {
+                Some(post) if post.deletes => briefings::undeleted(name, channel),
+                Some(post) if post.mends => briefings::unmended(name, channel, &letter.post.text),
+                _ => briefings::undelivered(campaign, channel, &letter.post.text),
             };
             record.dm_each_gm(campaign, letter.entry, text);
         }

@@ -10,6 +10,7 @@ pub mod panel;
 pub mod pasting;
 pub mod posts;
 pub mod press;
+pub mod privacy;
 pub mod record;
 pub mod reply;
 pub mod run;

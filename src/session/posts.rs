@@ -13,8 +13,12 @@ use crate::markdown::clip;
 use crate::post::{Address, Persona, Post};
 use crate::refusal::{Refusable, Refusal};
 use crate::session::files::Upload;
+use crate::store::Reworded;
 use crate::view::buttons::{Press, Words};
-use crate::view::by_post::posts::{bodies, form, given_back, headed, mended_body, mending, receipt, signed};
+use crate::view::by_post::posts::{
+    bodies, form, given_back, headed, mended_body, mending, receipt, signed, taken_back,
+};
+use crate::view::pen::Sight;
 use crate::view::working::when;
 
 /// With no text, it opens a form, which holds the caller's last refused post.
@@ -72,11 +76,13 @@ fn publish(
             record.log(play, play.caller.place, Some(account.clone()), account, false);
         }
         let entry = record.commit.entries.last_mut().map(|new| &mut new.entry).expect("it was just logged");
-        entry.voice = Some(said.voice.clone());
+        entry.voice = Some(Voice { continues: !labels.is_empty(), ..said.voice.clone() });
         let entry = entry.clone();
-        send(&visit.play()?, record, &entry, &said.voice, &body, false);
+        let play = &visit.play()?;
+        send(play, record, &entry, persona(play, &entry, &said.voice), &body);
         labels.push(entry.label());
     }
+    record.post_results(&visit.play()?, true);
     let buttons =
         labels.iter().map(|label| mend_button(label.number).button(&format!("Mend {label}"))).collect();
     record.reply.private = Some(Post { buttons, ..Post::text(receipt(&said, &labels)) });
@@ -87,12 +93,41 @@ fn mend_button(number: i64) -> Press {
     Press::Words(Words::Mend { number })
 }
 
-fn send(play: &Play, record: &mut Record, entry: &Entry, voice: &Voice, body: &str, mends: bool) {
-    let webhook_of = Some(play.caller.place.home).filter(|_| play.caller.bot_has_webhooks);
-    let persona =
-        Persona { name: voice.name.as_typed().to_owned(), portrait: voice.portrait, webhook_of, mends };
+fn persona(play: &Play, entry: &Entry, voice: &Voice) -> Persona {
+    // An entry does not say which channel its private thread is under.
+    let here = play.caller.place;
+    let home = if entry.room == here.room() { here.home } else { entry.room };
+    let webhook_of =
+        Some(home).filter(|home| play.caller.bot_has_webhooks && play.campaign.seats.channels.contains(home));
+    let name = voice.name.as_typed().to_owned();
+    Persona { name, portrait: voice.portrait, webhook_of, mends: false, deletes: false }
+}
+
+fn send(play: &Play, record: &mut Record, entry: &Entry, persona: Persona, body: &str) {
     let post = Post { persona: Some(persona), ..Post::text(signed(body, entry)) };
     record.post(Some(play.campaign.id), Some(entry.serial), Address::Channel(entry.channel), post);
+}
+
+/// Deletes a post's message, and leaves its words to the GMs' log alone.
+pub fn take_back(play: &Play, record: &mut Record, entry: &Entry) {
+    let Some(voice) = &entry.voice else { return };
+    let (campaign, serial) = (play.campaign.id, entry.serial);
+    record.commit.reworded.push(Reworded {
+        campaign,
+        serial,
+        public: taken_back(),
+        gm: entry.public.clone(),
+    });
+    send(play, record, entry, Persona { deletes: true, ..persona(play, entry, voice) }, "");
+}
+
+/// Posts again what was taken back.
+pub fn put_back(play: &Play, record: &mut Record, entry: &Entry) {
+    let Some(voice) = entry.voice.as_ref().filter(|_| entry.is_taken_back()) else { return };
+    let (campaign, public) = (play.campaign.id, Sight::Gm.pen().account(entry).to_owned());
+    let body = public.split_once('\n').map_or("", |(_speaker, body)| body);
+    send(play, record, entry, persona(play, entry, voice), body);
+    record.commit.reworded.push(Reworded { campaign, serial: entry.serial, public, gm: None });
 }
 
 async fn own_post(session: &mut Session<'_>, typed: &str) -> Result<OwnPost, Failure> {
@@ -126,11 +161,16 @@ pub async fn mend(asker: &dyn Asker, number: &str, text: Option<String>) -> Repl
     };
     let rewrite = |visit: &mut Visit, record: &mut Record| {
         let (play, body) = (&mut visit.play()?, mended_body(&post));
-        play.note_words();
         record.log(play, play.caller.place, None, mending(&post.entry), false);
-        record.commit.mended =
-            Some((play.campaign.id, post.entry.serial, headed(post.voice.name.as_typed(), &body)));
-        send(play, record, &post.entry, &post.voice, &body, true);
+        let (campaign, public) = (play.campaign.id, headed(post.voice.name.as_typed(), &body));
+        record.commit.reworded.push(Reworded { campaign, serial: post.entry.serial, public, gm: None });
+        send(
+            play,
+            record,
+            &post.entry,
+            Persona { mends: true, ..persona(play, &post.entry, &post.voice) },
+            &body,
+        );
         let reach = when(post.entry.message.is_none(), " in the log, but its message may stay as it is");
         record.reply.private =
             Some(Post::text(format!("{label} is mended{reach}. The GM's log keeps what it said before.")));

@@ -2,11 +2,10 @@
 
 use super::offers::{Lapsed, Terms};
 use super::record::Record;
-use super::reply::{Manner, Replied, Reply};
+use super::reply::{Replied, Reply};
 use super::run::{Asker, Session};
-use super::{deadlines, files, listing, posts, undo, whispers};
+use super::{deadlines, files, listing, posts, privacy, undo, whispers};
 use crate::campaign::offer::Offer;
-use crate::game::admin::privacy;
 use crate::game::admin::undo::rewind;
 use crate::game::play::Visit;
 use crate::refusal::{Refusal, ensure};
@@ -28,6 +27,9 @@ pub async fn press(asker: &dyn Asker, id: &str, given: Option<Vec<String>>) -> R
             return pasting::paste(asker, what, name, given.map(|it| it.concat())).await;
         }
         Press::Undo { campaign, number, asks } => return undo::press(asker, campaign, number, asks).await,
+        Press::UndoFromDm { guild, place, campaign, number } => {
+            return undo::grant_from_dm(asker, guild, place, campaign, number).await;
+        }
         Press::Export => return files::export(asker).await,
         Press::Pause(campaign) => return deadlines::pause(asker, Some(campaign)).await,
         Press::Words(words) => {
@@ -35,18 +37,12 @@ pub async fn press(asker: &dyn Asker, id: &str, given: Option<Vec<String>>) -> R
             return match words {
                 Words::Say { is_aside, who } => posts::say(asker, text, who, is_aside).await,
                 Words::Mend { number } => posts::mend(asker, &number.to_string(), text).await,
-                Words::Answer { guild, campaign, player } => {
-                    whispers::answer(asker, guild, campaign, player, text).await
+                Words::Answer { guild, campaign, player, is_between_players } => {
+                    whispers::answer(asker, guild, campaign, player, is_between_players, text).await
                 }
             };
         }
-        Press::Forget => {
-            let forget = |visit: &mut Visit, record: &mut Record| {
-                record.commit.forgotten = Some(visit.caller.user);
-                record.outcome(visit, Manner::Private, privacy::forget)
-            };
-            return Session::begin(asker).await?.act(forget).await;
-        }
+        Press::Forget => return privacy::forget(asker).await,
     };
     let mut session = Session::begin(asker).await?;
     let (offered, terms, campaign) = session.look(|visit| {
@@ -62,11 +58,13 @@ pub async fn press(asker: &dyn Asker, id: &str, given: Option<Vec<String>>) -> R
         })?;
         return Ok(Reply { form: Some((form, id.to_owned())), ..Reply::default() });
     }
-    if let Offer::Undo { back_to, .. } = offered.offer {
-        return undo::back_to(asker, session, Some(back_to), true).await;
+    match offered.offer {
+        Offer::Undo { back_to, .. } => return undo::back_to(asker, session, back_to, true).await,
+        Offer::UndoAlone { serial, .. } => return undo::alone(session, serial).await,
+        _ => {}
     }
     let rewound = match terms.rewinds_to {
-        Some(serial) => session.lease()?.undoable(campaign, Some(serial)).await?,
+        Some(serial) => session.lease()?.undoable(campaign, serial).await?,
         None => Vec::new(),
     };
     // If its action is refused, the roll-back leaves the button for the right person.

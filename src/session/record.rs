@@ -5,6 +5,7 @@ use super::reply::{Manner, Public, Reply};
 use crate::campaign::log::Entry;
 use crate::campaign::place::Place;
 use crate::campaign::state::Campaign;
+use crate::game::by_post::attendance;
 use crate::game::play::{Play, Visit};
 use crate::game::prompts;
 use crate::game::triggers::{self, Triggered};
@@ -158,6 +159,23 @@ impl Record {
         if !dm.is_empty() {
             self.dm_each_gm(play.campaign, Some(entry.serial), dm);
         }
+        // A post's own message has yet to go.
+        if changed && !play.notes.is_a_post {
+            self.post_results(play, manner != Manner::Gathered);
+        }
+    }
+
+    /// Shows its channel each request that has just had its last answer. `is_told` if the caller's channel
+    /// has been told of this command's roll.
+    pub fn post_results(&mut self, play: &Play, is_told: bool) {
+        for results in attendance::just_answered(play.campaign, play.caller.now) {
+            let request = &results.0.request;
+            let channel = request.place.channel;
+            if !(is_told && channel == play.caller.place.channel && request.answers.len() == 1) {
+                let post = Post::text(Sight::Players.read(&results));
+                self.post(Some(play.campaign.id), None, Address::Channel(channel), post);
+            }
+        }
     }
 
     fn tell_unlogged(&mut self, visit: &mut Visit, manner: Manner, text: String) {
@@ -205,9 +223,12 @@ impl Record {
         };
         let entry = play.campaign.enter(entry);
         let moved_seats = play.campaign.seats.0.changed().any(|(_, before, _)| before.is_some());
-        let gm_rolled = play.is_gm() && !play.cup.throws.is_empty();
+        let rolled = !play.cup.throws.is_empty() || entry.public.is_none();
+        if play.is_gm() && entry.public.is_some() && !play.notes.is_outside_undo {
+            play.campaign.note_gm_acted(play.scene, self.now);
+        }
         let tallies = play.campaign.tallies.edit();
-        tallies.gm_rolled_last = !undoable && (gm_rolled || tallies.gm_rolled_last);
+        tallies.rolled_last = !undoable && !play.notes.is_a_post && (rolled || tallies.rolled_last);
         tallies.seats_moved_last = moved_seats || (tallies.seats_moved_last && !undoable);
         tallies.changes += i64::from(undoable);
         if entry.public.is_some() && !play.notes.is_aside {

@@ -1,18 +1,22 @@
 //! `/undo` and `/redo`: reads the changes from the log, restores them, and tells each room of what it saw.
 
 use super::offers::{self, Lapsed};
+use super::posts;
 use super::record::Record;
 use super::reply::{Failure, Manner, Replied, Reply};
-use super::run::{Asker, Session};
-use crate::campaign::log::{Entry, Label};
+use super::run::{Asker, Errand, Session};
+use crate::campaign::log::{Entry, Label, Reader};
 use crate::campaign::place::Place;
+use crate::campaign::undo::Undoable;
+use crate::game::admin::latest;
 use crate::game::admin::selective_undo::{self, Clash, LATER};
 use crate::game::admin::undo::{self, Refused, Undone};
 use crate::game::play::{Asked, Visit};
 use crate::game::prompts;
-use crate::ids::CampaignId;
+use crate::ids::{CampaignId, ChannelId, GuildId};
+use crate::limits;
 use crate::post::{Address, Post};
-use crate::refusal::{Refusable, Refusal, ensure};
+use crate::refusal::{Mistake, Refusable, Refusal, ensure};
 use crate::store::Window;
 use crate::view::admin::undo::{
     ASKED, InTheWay, JOINED_AGAIN, MayAsk, Notice, PARTED_AGAIN, Plea, by_number,
@@ -20,8 +24,9 @@ use crate::view::admin::undo::{
 use crate::view::briefings::Dm;
 use crate::view::buttons::Press;
 use crate::view::pen::{Sight, Tell};
+use futures_util::future::BoxFuture;
 
-/// Entries among which a player's own latest is looked for.
+/// Entries among which a post, or a player's own latest, is looked for.
 const RECENT: usize = 100;
 
 fn campaign_of_gm(visit: &mut Visit) -> Refusable<CampaignId> {
@@ -39,11 +44,10 @@ pub async fn undo(asker: &dyn Asker, entry: Option<String>, only: bool) -> Repli
     match (is_gm, label) {
         (Err(refusal), Some(Err(_))) => Err(refusal.into()),
         (Err(refusal), label) => offer_to_ask(session, campaign, label.transpose()?, refusal).await,
-        (Ok(()), None) => back_to(asker, session, None, false).await,
-        (Ok(()), Some(label)) if only => alone(session, label?).await,
+        (Ok(()), None) => latest(session).await,
         (Ok(()), Some(label)) => {
             let serial = serial_of(&mut session, campaign, label?).await?;
-            back_to(asker, session, Some(serial), false).await
+            if only { alone(session, serial).await } else { back_to(asker, session, serial, false).await }
         }
     }
 }
@@ -54,12 +58,68 @@ async fn serial_of(session: &mut Session<'_>, campaign: CampaignId, label: Label
     Ok(serial.ok_or_else(|| Refusal::from(Refused::NoSuchEntry(label)))?)
 }
 
-async fn alone(mut session: Session<'_>, label: Label) -> Replied {
+/// A bare `/undo`.
+pub async fn latest(mut session: Session<'_>) -> Replied {
     let campaign = session.look(campaign_of_gm)?;
-    let serial = serial_of(&mut session, campaign, label).await?;
-    let changes = session.lease()?.changes(campaign, serial, LATER.most + 1).await?;
+    let mut changes = session.lease()?.changes(campaign, 0, 1).await?;
+    let meant = |session: &mut Session, changes: &[Undoable]| {
+        session.look(|visit| {
+            let play = visit.play()?;
+            Ok(changes
+                .iter()
+                .map(|it| &it.entry)
+                .find(|it| latest::may_be_meant(&play, it))
+                .map(|it| it.serial))
+        })
+    };
+    if meant(&mut session, &changes)?.is_none() {
+        changes = session.lease()?.changes(campaign, 0, limits::UNDO_AT_ONCE.most).await?;
+    }
+    let (after, reader) =
+        (meant(&mut session, &changes)?.unwrap_or(0), Reader { campaign, rooms: None, confidant: None });
+    let recent = session.lease()?.entries(Window { after, ..Window::latest(reader, RECENT) }).await?;
+    // The question's buttons are stored only by the second choosing, which is committed.
+    let choose = |visit: &mut Visit| latest::choose(&mut visit.play()?, &changes, &recent);
+    let chosen = session.look(|visit| choose(visit).inspect(|_| visit.guild.roll_back()))?;
+    match chosen {
+        Asked::Done(serial) => alone(session, serial).await,
+        Asked::First(_) => {
+            let ask = |visit: &mut Visit| {
+                Ok(if let Asked::First(question) = choose(visit)? { Some(question) } else { None })
+            };
+            session.act(|visit, record| record.outcome(visit, Manner::Private, ask)).await
+        }
+    }
+}
+
+/// An entry, or every part of the post that it is part of, oldest first.
+async fn with_its_parts(
+    session: &mut Session<'_>,
+    campaign: CampaignId,
+    serial: i64,
+) -> Result<Vec<Entry>, Failure> {
+    let lease = session.lease()?;
+    let mut parts = vec![lease.entry(campaign, serial).await?.ok_or_else(|| Refusal::from(Lapsed))?];
+    while parts[0].continues_a_post()
+        && let Some(before) = lease.entry(campaign, parts[0].serial - 1).await?
+    {
+        parts.insert(0, before);
+    }
+    while let Some(next) =
+        lease.entry(campaign, parts[0].serial + parts.len() as i64).await?.filter(Entry::continues_a_post)
+    {
+        parts.push(next);
+    }
+    Ok(parts)
+}
+
+/// Takes back one entry or post, and leaves what came after.
+pub async fn alone(mut session: Session<'_>, serial: i64) -> Replied {
+    let campaign = session.look(campaign_of_gm)?;
+    let parts = with_its_parts(&mut session, campaign, serial).await?;
+    let changes = session.lease()?.changes(campaign, parts[0].serial, LATER.most + 1).await?;
     let act = |visit: &mut Visit, record: &mut Record| {
-        let outcome = selective_undo::undo_only(&mut visit.play()?, changes, (label, serial))?;
+        let outcome = selective_undo::undo_only(&mut visit.play()?, changes, parts)?;
         tell_unless_clashing(visit, record, outcome)
     };
     session.act(act).await
@@ -132,8 +192,11 @@ pub async fn press(asker: &dyn Asker, campaign: CampaignId, number: i64, asks: b
     let (mut session, label) = (Session::begin(asker).await?, Label { number, is_secret: false });
     ensure!(session.look(|visit| Ok(visit.play()?.campaign.id))? == campaign, Refusal::from(Lapsed));
     if !asks {
-        return alone(session, label).await;
+        session.look(campaign_of_gm)?;
+        let serial = serial_of(&mut session, campaign, label).await?;
+        return alone(session, serial).await;
     }
+    let guild = asker.errand().guild.unwrap_or_default();
     let entry = meant(&mut session, Some(label)).await?.ok_or_else(|| Refusal::from(Lapsed))?;
     let act = |visit: &mut Visit, record: &mut Record| {
         let play = visit.play()?;
@@ -142,25 +205,63 @@ pub async fn press(asker: &dyn Asker, campaign: CampaignId, number: i64, asks: b
         let grant = Press::Undo { campaign, number, asks: false }.button(&format!("Undo {label} (GM)"));
         let post = Post { buttons: vec![grant], ..Post::text(Sight::Players.read(&plea)) };
         record.post(Some(campaign), None, Address::Channel(channel), post);
-        plea.briefing().into_iter().for_each(|text| record.dm_each_gm(play.campaign, None, text));
+        let grant = Press::UndoFromDm { guild, place: play.caller.place, campaign, number }
+            .button(&format!("Undo {label}"));
+        let dm = Post { buttons: vec![grant], ..Post::text(plea.briefing().unwrap_or_default()) };
+        for gm in &play.campaign.seats.gms {
+            record.post(Some(campaign), None, Address::Gm(*gm), dm.clone());
+        }
         (record.reply.private, record.reply.replaces) = (Some(Post::text(ASKED)), true);
         Ok(())
     };
     session.act(act).await
 }
 
-pub async fn back_to(
+#[derive(Debug, thiserror::Error)]
+#[error("That cannot be undone from here. Press the button under the player's request, in <#{0}>.")]
+struct OutOfReach(ChannelId);
+
+impl Mistake for OutOfReach {}
+
+/// Someone in a DM, taken to be in one of the server's channels.
+struct AsIfIn<'a>(&'a dyn Asker, Errand);
+
+impl Asker for AsIfIn<'_> {
+    fn errand(&self) -> &Errand {
+        &self.1
+    }
+
+    fn require_in_time(&self) -> BoxFuture<'_, Result<(), Failure>> {
+        self.0.require_in_time()
+    }
+}
+
+pub async fn grant_from_dm(
     asker: &dyn Asker,
-    mut session: Session<'_>,
-    serial: Option<i64>,
-    confirmed: bool,
+    guild: GuildId,
+    place: Place,
+    campaign: CampaignId,
+    number: i64,
 ) -> Replied {
+    ensure!(asker.errand().guild == Some(guild), Refusal::from(OutOfReach(place.channel)));
+    let mut errand = asker.errand().clone();
+    // A DM tells nothing of the bot's permissions. Delivery does without a webhook that it may not use.
+    (errand.caller.place, errand.caller.bot_has_webhooks) = (place, true);
+    press(&AsIfIn(asker, errand), campaign, number, false).await
+}
+
+/// Takes back an entry and every change since.
+pub async fn back_to(asker: &dyn Asker, mut session: Session<'_>, serial: i64, confirmed: bool) -> Replied {
     let campaign = session.look(campaign_of_gm)?;
-    let changes = session.lease()?.undoable(campaign, serial).await?;
+    let named = with_its_parts(&mut session, campaign, serial).await?.remove(0);
+    let changes = session.lease()?.undoable(campaign, named.serial).await?;
+    if named.voice.is_some() && !named.undone && changes.iter().all(|it| it.entry.serial == named.serial) {
+        return alone(session, serial).await;
+    }
     asker.require_in_time().await?;
     session
         .act(|visit, record| {
-            match undo::undo(&mut visit.play()?, changes, serial, confirmed)? {
+            match undo::undo(&mut visit.play()?, changes, &named, confirmed)? {
                 Asked::First(warning) => return record.outcome(visit, Manner::Private, |_| Ok(warning)),
                 Asked::Done(undone) => tell(visit, record, &undone)?,
             }
@@ -178,8 +279,8 @@ fn tell(visit: &mut Visit, record: &mut Record, undone: &Undone) -> Refusable<()
     let (campaign, account) = (play.campaign.id, Sight::Gm.read(undone));
     let briefings = prompts::gather(play);
     offers::renew(play);
-    let tallies = play.campaign.tallies.edit();
-    (tallies.changes, tallies.seats_moved_last, tallies.gm_rolled_last) = (tallies.changes + 1, false, false);
+    let tell_of_post = if undone.is_redo { posts::put_back } else { posts::take_back };
+    told.iter().rev().filter(|_| undone.is_a_post).for_each(|part| tell_of_post(play, record, part));
     let mut rooms: Vec<Place> = Vec::new();
     for entry in told {
         if !rooms.iter().any(|place| place.room() == entry.room) {
@@ -222,6 +323,8 @@ fn tell(visit: &mut Visit, record: &mut Record, undone: &Undone) -> Refusable<()
     for briefing in briefings.iter().filter(|briefing| briefing.belongs_in_the_log()) {
         record.dm_each_gm(play.campaign, None, Sight::Gm.read(&Dm(&play.campaign.setup.name, briefing)));
     }
+    let tallies = play.campaign.tallies.edit();
+    (tallies.changes, tallies.seats_moved_last, tallies.rolled_last) = (tallies.changes + 1, false, false);
     if !undone.is_redo {
         record.commit.undone = undone.entries.iter().map(|entry| (campaign, entry.serial)).collect();
         record.commit.redo = Some((campaign, play.campaign.tallies.entries, play.campaign.earlier()));

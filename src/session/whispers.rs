@@ -5,6 +5,7 @@ use super::record::Record;
 use super::reply::{Failure, Replied, Reply};
 use super::run::{Asker, Session};
 use crate::campaign::place::Place;
+use crate::game::by_post::posts::SMALL_PRINT;
 use crate::game::by_post::whispers::{self, Whisper};
 use crate::game::play::{Play, Visit};
 use crate::ids::{CampaignId, ChannelId, GuildId, UserId};
@@ -12,7 +13,7 @@ use crate::limits;
 use crate::post::{Address, Post};
 use crate::refusal::{Mistake, Refusable, Refusal, ensure};
 use crate::view::buttons::{Press, Words};
-use crate::view::by_post::posts::{form, given_back, whispered};
+use crate::view::by_post::posts::{OVERHEARD, form, given_back, whispered};
 
 #[derive(Debug, thiserror::Error)]
 #[error("That cannot be answered from here. Use `/whisper` in the campaign's channel.")]
@@ -31,21 +32,35 @@ pub async fn whisper(asker: &dyn Asker, text: String, target: Option<String>) ->
     Session::begin(asker).await?.act(act).await
 }
 
-/// Each is a secret entry that one player may also read. It is in no channel, since the GM's may be private.
+/// Each is a secret entry that its players may also read. It is in no channel, since the GM's may be private.
 fn pass_on(play: &mut Play, record: &mut Record, guild: GuildId, whispers: &[Whisper]) {
-    play.note_words();
     let campaign = play.campaign.id;
-    for whisper @ &Whisper { player, .. } in whispers {
+    for whisper in whispers {
+        let [from, to] = [&whisper.from, &whisper.to].map(|it| it.as_ref().map(|player| player.user));
         let serial =
             record.log(play, Place::of_channel(ChannelId::default()), None, whisper.account(), false).serial;
-        record.commit.entries.last_mut().expect("it was just logged").entry.confidant = Some(player);
-        let button = Press::Words(Words::Answer { guild, campaign, player }).button("Answer");
-        let post = Post { buttons: vec![button], ..Post::text(whisper.letter(&play.campaign.setup.name)) };
-        let hearers: Vec<_> = match whisper.is_from_gm {
-            true => vec![Address::Player(player)],
-            false => play.campaign.seats.gms.iter().copied().map(Address::Gm).collect(),
+        record.commit.entries.last_mut().expect("it was just logged").entry.confidant = to.or(from);
+        let letter = |text, is_between_players| {
+            let answer = |player| Press::Words(Words::Answer { guild, campaign, player, is_between_players });
+            Post {
+                buttons: from.or(to).map(|it| answer(it).button("Answer")).into_iter().collect(),
+                ..Post::text(text)
+            }
         };
-        hearers.into_iter().for_each(|to| record.post(Some(campaign), Some(serial), to, post.clone()));
+        let text = whisper.letter(&play.campaign.setup.name);
+        let mut letters = Vec::new();
+        match (from, to) {
+            (None, Some(to)) => letters.push((Address::Player(to), letter(text.clone(), false))),
+            (Some(from), Some(to)) => {
+                record.commit.readers.push((from, campaign, serial));
+                let post = letter(format!("{text}\n{SMALL_PRINT}{OVERHEARD}"), true);
+                letters.extend((!play.campaign.is_gm(to)).then_some((Address::Player(to), post)));
+            }
+            (_, None) => {}
+        }
+        let gms = play.campaign.seats.gms.iter().filter(|_| from.is_some());
+        letters.extend(gms.map(|gm| (Address::Gm(*gm), letter(text.clone(), false))));
+        letters.into_iter().for_each(|(to, post)| record.post(Some(campaign), Some(serial), to, post));
     }
     record.reply.private = Some(Post::text(whispered(whispers)));
 }
@@ -60,6 +75,7 @@ pub async fn answer(
     guild: GuildId,
     campaign: CampaignId,
     player: UserId,
+    is_between_players: bool,
     text: Option<String>,
 ) -> Replied {
     if asker.errand().guild != Some(guild) {
@@ -68,15 +84,23 @@ pub async fn answer(
     }
     let mut session = Session::begin(asker).await?;
     let Some(text) = text else {
-        session.look(|visit| whispers::require_still_here(&play_in(visit, campaign)?, player))?;
-        let id = Press::Words(Words::Answer { guild, campaign, player }).to_string();
+        // Checked now, so that nobody fills it in only to be refused.
+        session.look(|visit| {
+            let play = &play_in(visit, campaign)?;
+            if !is_between_players {
+                whispers::require_party_to(play, player)?;
+            }
+            whispers::require_still_here(play, player)
+        })?;
+        let id = Press::Words(Words::Answer { guild, campaign, player, is_between_players }).to_string();
         let form = form("A whisper", "Your answer", limits::WHISPER.most, None);
         return Ok(Reply { form: Some((form, id)), ..Reply::default() });
     };
     let act = |visit: &mut Visit, record: &mut Record| {
         let play = &mut play_in(visit, campaign)?;
         whispers::require_still_here(play, player)?;
-        let whisper = whispers::answer(play, player, &text)?;
+        let answer = if is_between_players { whispers::answer_player } else { whispers::answer };
+        let whisper = answer(play, player, &text)?;
         pass_on(play, record, guild, &[whisper]);
         Ok(())
     };

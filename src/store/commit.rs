@@ -4,11 +4,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::batch::{Batch, text};
+use super::forget::{self, UndoData};
 use super::rows::{range, row_id};
 use super::upgrade::VERSION;
 use crate::campaign::guild::{Guild, Written};
 use crate::campaign::log::Entry;
-use crate::campaign::state::Campaign;
 use crate::campaign::undo::Earlier;
 use crate::ids::{CampaignId, MessageId, UserId};
 use crate::post::{Address, Letter, LetterId};
@@ -42,8 +42,17 @@ pub struct Commit {
     /// Who may read which of `entries` from outside its room.
     pub readers: Vec<(UserId, CampaignId, i64)>,
     pub forgotten: Option<UserId>,
-    /// A post, by campaign and serial, and its new text.
-    pub mended: Option<(CampaignId, i64, String)>,
+    /// Without whatever it held of the user who is forgotten.
+    pub undo_data: Vec<UndoData>,
+    pub reworded: Vec<Reworded>,
+}
+
+/// New texts for a post's entry. It has one for the GMs only while it is taken back.
+pub struct Reworded {
+    pub campaign: CampaignId,
+    pub serial: i64,
+    pub public: String,
+    pub gm: Option<String>,
 }
 
 /// What a command has done to the server's state.
@@ -51,8 +60,6 @@ pub struct Commit {
 pub(super) struct Changes {
     pub records: Vec<Written>,
     pub deleted: Option<CampaignId>,
-    /// Campaigns whose game held something of the user being forgotten, which any undo data might repeat.
-    pub scrubbed: Vec<CampaignId>,
 }
 
 /// A letter that need not be sent again.
@@ -63,14 +70,8 @@ pub struct Receipt {
 }
 
 impl Changes {
-    pub fn of(guild: &mut Guild, forgotten: Option<UserId>) -> Self {
-        let mut scrubbed = Vec::new();
-        if let Some(user) = forgotten {
-            // A record under their own id is found by that id.
-            let held_more = |campaign: &mut Campaign| campaign.earlier().iter().any(|it| it.key != user.0);
-            scrubbed.extend(guild.sound().filter_map(|campaign| held_more(campaign).then_some(campaign.id)));
-        }
-        Self { records: guild.written(), deleted: guild.removed(), scrubbed }
+    pub fn of(guild: &mut Guild) -> Self {
+        Self { records: guild.written(), deleted: guild.removed() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,7 +87,7 @@ impl Commit {
             && self.undone.is_empty()
             && self.redone.is_none()
             && self.forgotten.is_none()
-            && self.mended.is_none()
+            && self.reworded.is_empty()
     }
 
     /// Whether an unsent letter must now stay unsent.
@@ -130,9 +131,8 @@ const LAPSE_REDO: &str =
 const KEEP_REDO: &str = "INSERT INTO redo SELECT value ->> 0, value ->> 1, value ->> 2 FROM $rows;";
 const REDONE: &str = "UPDATE log SET undone = 0 WHERE id IN (SELECT value FROM redo, json_each(entries) WHERE redo.id = $row ->> '$');
     DELETE FROM redo WHERE id = $row ->> '$';";
-const MEND: &str = "UPDATE log SET public = $row ->> 1 WHERE id = $row ->> 0;";
-const SCRUB: &str = "DELETE FROM redo WHERE id BETWEEN $row ->> 0 AND $row ->> 1;
-    UPDATE log SET earlier = NULL WHERE earlier IS NOT NULL AND id BETWEEN $row ->> 0 AND $row ->> 1;";
+/// A post that is put back gets a new message.
+const REWORD: &str = "UPDATE log SET public = $row ->> 1, gm = $row ->> 2, message = iif(gm IS NULL, message, NULL) WHERE id = $row ->> 0;";
 const SENT: &str = "DELETE FROM outbox WHERE cause = $row ->> 0 AND part = $row ->> 1;";
 const LINK: &str = "UPDATE log SET message = $row ->> 1 WHERE id = $row ->> 0 AND message IS NULL;";
 const POST: &str = "INSERT OR REPLACE INTO outbox SELECT value ->> 0, value ->> 1, value ->> 2 FROM $rows;";
@@ -141,14 +141,7 @@ const DELETE_CAMPAIGN: &str = "DELETE FROM records WHERE campaign = (SELECT valu
     DELETE FROM redo WHERE id BETWEEN (SELECT value ->> 1 FROM $rows) AND (SELECT value ->> 2 FROM $rows);
     DELETE FROM readers WHERE entry BETWEEN (SELECT value ->> 1 FROM $rows) AND (SELECT value ->> 2 FROM $rows);
     DELETE FROM subjects WHERE entry BETWEEN (SELECT value ->> 1 FROM $rows) AND (SELECT value ->> 2 FROM $rows);";
-/// Undo data goes from every campaign that the user changed or is named in, since any of it could bring them back.
-const FORGET: &str = "DELETE FROM redo WHERE id >> 32 IN
-        (SELECT redo.id >> 32 FROM redo, $rows AS user WHERE instr(earlier, user.value) UNION
-            SELECT log.id >> 32 FROM log, $rows AS user WHERE user.value IN (actor, quoted) OR instr(earlier, user.value));
-    DELETE FROM readers WHERE reader IN (SELECT value FROM $rows);
-    UPDATE log SET earlier = NULL WHERE earlier IS NOT NULL AND id >> 32 IN
-        (SELECT log.id >> 32 FROM log, $rows AS user
-            WHERE earlier IS NOT NULL AND (user.value IN (actor, quoted) OR instr(earlier, user.value)));
+const FORGET: &str = "DELETE FROM readers WHERE reader IN (SELECT value FROM $rows);
     UPDATE log SET public = iif(public IS NULL, NULL, '(removed)'), gm = iif(public IS NULL, '(removed)', NULL), dice = NULL,
         actor = nullif(actor, user.value), quoted = NULL, voice = NULL FROM $rows AS user WHERE user.value IN (actor, quoted);
     UPDATE log SET confidant = NULL WHERE confidant = (SELECT value FROM $rows);
@@ -156,7 +149,7 @@ const FORGET: &str = "DELETE FROM redo WHERE id >> 32 IN
         FROM $rows AS user WHERE instr(public, user.value) OR instr(gm, user.value);";
 
 pub(super) fn batch(commit: &Commit, changes: &Changes, receipts: &[Receipt]) -> Batch {
-    let Changes { records, deleted, scrubbed } = changes;
+    let Changes { records, deleted } = changes;
     let mut batch = Batch::default();
     batch.each(HANDLED, commit.interaction);
     // Now and then is enough, and keeps it off most commands' path.
@@ -181,17 +174,17 @@ pub(super) fn batch(commit: &Commit, changes: &Changes, receipts: &[Receipt]) ->
     }
     batch.each(UNDONE, undone);
     batch.once_per_row(REDONE, commit.redone.map(|(campaign, serial)| row_id(campaign, serial)));
-    batch.once_per_row(
-        MEND,
-        commit.mended.iter().map(|(campaign, serial, text)| (row_id(*campaign, *serial), text)),
-    );
     batch.once_per_row(SENT, receipts.iter().map(|receipt| receipt.letter));
     let links = receipts.iter().filter_map(|receipt| receipt.link);
     batch.once_per_row(LINK, links.map(|(campaign, serial, message)| (row_id(campaign, serial), message.0)));
+    batch.once_per_row(
+        REWORD,
+        commit.reworded.iter().map(|it| (row_id(it.campaign, it.serial), &it.public, &it.gm)),
+    );
     batch.each(POST, commit.letters.iter().map(|letter| (letter.id.0, letter.id.1, text(letter))));
     batch.each(DELETE_CAMPAIGN, deleted.map(|campaign| (campaign.0, range(campaign).0, range(campaign).1)));
     batch.each(FORGET, commit.forgotten.map(i64::from));
-    batch.once_per_row(SCRUB, scrubbed.iter().copied().map(range));
+    forget::rewrite(&mut batch, &commit.undo_data);
     batch.erases = deleted.is_some() || commit.forgotten.is_some();
     batch
 }

@@ -88,7 +88,7 @@ impl Lease {
 
     /// Writes the changed records and the rest of `commit`, and returns once they are on disk.
     pub async fn commit(&mut self, mut commit: Commit) -> Result<(), StoreError> {
-        let changes = self.work(|guild| Changes::of(guild, commit.forgotten));
+        let changes = self.work(Changes::of);
         if changes.is_empty() && commit.is_empty() {
             return Ok(());
         }

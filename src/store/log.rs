@@ -6,6 +6,7 @@ use sqlx::Row;
 use sqlx::sqlite::SqliteRow;
 
 use super::error::StoreError;
+use super::forget::{self, UndoData};
 use super::lease::Lease;
 use super::rows::{entry, range, row_id, select};
 use crate::campaign::log::{Entry, Label, Reader};
@@ -57,7 +58,11 @@ const FOR_PLAYER: &str = concat!(
         " WHERE id > ?1 AND id < ?2 AND room != ?6 AND room IS NOT ?7 AND public IS NOT NULL"
     ),
     " UNION ALL SELECT id, 0, at, 0, 0, NULL, actor, NULL, 0, gm, NULL, NULL, confidant FROM log INDEXED BY log_whispers",
-    " WHERE confidant = ?8 AND public IS NULL AND id > ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3 OFFSET ?4"
+    " WHERE confidant = ?8 AND public IS NULL AND id > ?1 AND id < ?2",
+    // What they whispered to another player.
+    " UNION ALL SELECT id, 0, at, 0, 0, NULL, actor, NULL, 0, gm, NULL, NULL, actor",
+    " FROM (SELECT entry AS id FROM readers WHERE reader = ?8) CROSS JOIN log USING (id)",
+    " WHERE actor = ?8 AND confidant != ?8 AND public IS NULL AND id > ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3 OFFSET ?4"
 );
 const FOR_PLAYER_ABOUT: &str = select!(
     "NULL",
@@ -76,7 +81,9 @@ const UNDONE: &str =
     select!("gm", ", earlier FROM log WHERE id IN (SELECT value FROM json_each(?1)) ORDER BY id DESC");
 
 fn undoable(row: &SqliteRow) -> Result<Undoable, StoreError> {
-    Ok(Undoable { entry: entry(row)?, earlier: serde_json::from_str(row.try_get("earlier")?)? })
+    // A post that was taken back may have changed nothing.
+    let earlier = row.try_get::<Option<&str>, _>("earlier")?.unwrap_or("[]");
+    Ok(Undoable { entry: entry(row)?, earlier: serde_json::from_str(earlier)? })
 }
 
 impl Lease {
@@ -111,14 +118,13 @@ impl Lease {
         Ok(self.entries(Window { after: serial - 1, before: Some(serial + 1), ..latest }).await?.pop())
     }
 
-    /// The latest change, or every change from the serial `back_to` on.
+    /// Every change from the serial `back_to` on, and one more than can be undone at once at most.
     pub async fn undoable(
         &mut self,
         campaign: CampaignId,
-        back_to: Option<i64>,
+        back_to: i64,
     ) -> Result<Vec<Undoable>, StoreError> {
-        let most = back_to.map_or(1, |_| limits::UNDO_AT_ONCE.most + 1);
-        self.changes(campaign, back_to.unwrap_or(0), most).await
+        self.changes(campaign, back_to, limits::UNDO_AT_ONCE.most + 1).await
     }
 
     /// The newest changes that stand, from a serial on.
@@ -138,6 +144,11 @@ impl Lease {
             self.expect_long_work();
         }
         self.work(|_| rows.iter().map(undoable).collect())
+    }
+
+    pub async fn undo_data_about(&mut self, user: UserId) -> Result<Vec<UndoData>, StoreError> {
+        self.expect_long_work();
+        forget::about(self.connection().await?, user).await
     }
 
     pub async fn last_undo(&mut self, campaign: CampaignId) -> Result<Option<Redoable>, StoreError> {

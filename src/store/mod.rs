@@ -9,6 +9,7 @@ mod error;
 pub mod export;
 mod file;
 mod folder;
+mod forget;
 mod lease;
 mod log;
 mod open;
@@ -20,7 +21,7 @@ mod upgrade_undo;
 
 pub use self::backup::{CopyError, copy, examine};
 pub use self::blocking::off_the_runtime;
-pub use self::commit::{Commit, NewEntry, Receipt};
+pub use self::commit::{Commit, NewEntry, Receipt, Reworded};
 pub use self::error::StoreError;
 pub use self::folder::{Folder, FolderError, create_private};
 pub use self::lease::Lease;

@@ -73,6 +73,12 @@ pub fn unmended(campaign: &Name, channel: ChannelId, text: &str) -> String {
     )
 }
 
+pub fn undeleted(campaign: &Name, channel: ChannelId) -> String {
+    format!(
+        "{campaign} · a post could not be deleted\nIt is taken back in the log, but its message still stands in <#{channel}>. Delete it by hand."
+    )
+}
+
 pub fn held(notes: &[&str], refuses_dms: bool, is_gm: bool) -> String {
     let how = if refuses_dms { "You have DMs off" } else { "Hireling could not DM you" };
     let more = when(is_gm, " `/screen` has every live secret.");

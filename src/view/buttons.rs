@@ -1,12 +1,13 @@
 //! Buttons' labels and ids. Posted buttons must work for good, so the ids' forms never change.
 
+use crate::campaign::place::Place;
 use crate::view::panel::page::Tap;
 use crate::view::working::when;
 use std::fmt;
 use std::str::FromStr;
 
 pub use super::by_post::buttons::Words;
-use crate::ids::{CampaignId, OfferKey};
+use crate::ids::{CampaignId, GuildId, OfferKey};
 use crate::post::Button;
 use crate::text::keywords;
 
@@ -29,6 +30,13 @@ pub enum Press {
         campaign: CampaignId,
         number: i64,
         asks: bool,
+    },
+    /// The same, in a GM's DM, so it names the server and the place.
+    UndoFromDm {
+        guild: GuildId,
+        place: Place,
+        campaign: CampaignId,
+        number: i64,
     },
     Export,
     Forget,
@@ -73,6 +81,18 @@ impl fmt::Display for Press {
                 name.as_deref().unwrap_or_default()
             ),
             Self::Undo { campaign, number, asks } => write!(f, "undo:{campaign}:{number}:{asks}"),
+            Self::UndoFromDm {
+                guild,
+                place: Place { channel, home, is_private_thread },
+                campaign,
+                number,
+            } => {
+                write!(
+                    f,
+                    "grant:{guild}:{channel}:{home}:{}:{campaign}:{number}",
+                    u8::from(*is_private_thread)
+                )
+            }
             Self::Export => f.write_str("export"),
             Self::Forget => f.write_str("forget"),
             Self::Pause(campaign) => write!(f, "pause:{campaign}"),
@@ -107,6 +127,16 @@ impl FromStr for Press {
                 number: number.parse().map_err(drop)?,
                 asks: asks.parse().map_err(drop)?,
             },
+            ["grant", ..] => {
+                let numbers =
+                    id.split(':').skip(1).map(str::parse).collect::<Result<Vec<i64>, _>>().map_err(drop)?;
+                let [guild, channel, home, is_private, campaign, number] = numbers[..] else {
+                    return Err(());
+                };
+                let place =
+                    Place { channel: channel.into(), home: home.into(), is_private_thread: is_private == 1 };
+                Self::UndoFromDm { guild: guild.into(), place, campaign: campaign.into(), number }
+            }
             ["export"] => Self::Export,
             ["forget"] => Self::Forget,
             ["pause", campaign] => Self::Pause(CampaignId(campaign.parse().map_err(drop)?)),
@@ -116,6 +146,14 @@ impl FromStr for Press {
 }
 
 impl Press {
+    /// The server that a DM's button is about.
+    pub fn guild(&self) -> Option<GuildId> {
+        match self {
+            Self::Words(Words::Answer { guild, .. }) | Self::UndoFromDm { guild, .. } => Some(*guild),
+            _ => None,
+        }
+    }
+
     pub fn button(&self, label: &str) -> Button {
         Button { id: self.to_string(), label: label.to_owned(), is_grave: *self == Self::Forget }
     }

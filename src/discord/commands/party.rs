@@ -172,7 +172,7 @@ async fn scene_join(
     #[autocomplete = "options::characters"]
     who: Option<String>,
 ) -> Handled {
-    act(ctx, Manner::Public, move |play| scenes::join(play, who.map(Pick::Typed), None)).await
+    act(ctx, Manner::Public, move |play| scenes::join(play, who.map(Pick::Typed))).await
 }
 
 /// See who is where, and each scene's time (GM)

@@ -53,12 +53,12 @@ pub async fn character_portrait(
     answer(&asker, posts::portrait(&asker, file, who, remove.unwrap_or(false))).await
 }
 
-/// Have a private word with the GMs, or as GM with a player
+/// Have a private word with the GMs, or with a player
 #[poise::command(slash_command, guild_only)]
 async fn whisper(
     ctx: Context<'_>,
     #[description = "Your words"] text: String,
-    #[description = "For a GM: whose player hears it"]
+    #[description = "Whose player hears it; the GMs if left out. They read it either way"]
     #[autocomplete = "options::characters"]
     target: Option<String>,
 ) -> Handled {

@@ -21,13 +21,16 @@ pub async fn send(
     let target = persona.webhook_of.filter(|_| is_allowed_name(&persona.name));
     let target = target.map(|home| WebhookTarget { application: bot.games.application, home, channel });
     let as_the_bot = Post::text(headed(&persona.name, &letter.post.text));
-    if persona.mends {
+    if persona.mends || persona.deletes {
         // The post itself went first, so its message is known by now, if it ever had one here.
         let Some((campaign, serial)) = letter.campaign.zip(letter.entry) else { return Ok(Ok(None)) };
         let Some(message) = lease.entry(campaign, serial).await?.and_then(|entry| entry.message) else {
             return Ok(Ok(None));
         };
         drop(lease);
+        if persona.deletes {
+            return Ok(delete(bot, target, channel, message).await.map(|()| None));
+        }
         return Ok(mend(bot, target, (channel, message), [&letter.post, &as_the_bot]).await.map(|()| None));
     }
     let campaign = letter.campaign.and_then(|id| lease.guild().campaigns.get(&id));
@@ -64,6 +67,25 @@ async fn mend(
         }
     }
     match bot.http.edit(channel, message, as_the_bot).await {
+        Err(error) if error.has_code(&[UNKNOWN_MESSAGE]) => Ok(()),
+        settled => settled,
+    }
+}
+
+/// The bot may delete its own messages, and its webhook the webhook's.
+async fn delete(
+    bot: &Bot,
+    target: Option<WebhookTarget>,
+    channel: ChannelId,
+    message: MessageId,
+) -> Result<(), SendError> {
+    if let Some(target) = target {
+        match bot.http.delete_post(target, message).await {
+            Ok(false) | Err(SendError::Refused { .. }) => {}
+            settled => return settled.map(drop),
+        }
+    }
+    match bot.http.delete(channel, message).await {
         Err(error) if error.has_code(&[UNKNOWN_MESSAGE]) => Ok(()),
         settled => settled,
     }

@@ -26,7 +26,7 @@ use crate::ids::GuildId;
 use crate::post::{Accent, Post};
 use crate::session::press;
 use crate::session::reply::{Failure, Reply};
-use crate::view::buttons::Words;
+use crate::view::buttons::Press;
 
 #[derive(Deserialize)]
 struct Ready {
@@ -121,8 +121,8 @@ impl Asked {
             }
             _ => return None,
         };
-        // A whisper is answered from a DM, which reaches the first shard whichever has its server.
-        if let (None, Ok(Words::Answer { guild, .. })) = (asker.errand.guild, id.parse()) {
+        // A button may be pressed in a DM, which reaches the first shard whichever has its server.
+        if let (None, Some(guild)) = (asker.errand.guild, id.parse().ok().and_then(|it: Press| it.guild())) {
             asker.errand.guild = Some(guild).filter(|it| bot.shards.own(*it) && !bot.presence.is_gone(*it));
         }
         let flags = sent["message"]["flags"].as_u64().unwrap_or(0);

@@ -1,6 +1,7 @@
 //! Running a campaign: its seats, settings, files and mistakes.
 
 pub mod import;
+pub mod latest;
 pub mod old_log;
 pub mod privacy;
 pub mod seats;

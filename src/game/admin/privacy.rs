@@ -1,9 +1,9 @@
 //! A user's say over their own data.
 
-use crate::campaign::offer::Offer;
 use crate::game::play::Visit;
+use crate::ids::CampaignId;
 use crate::refusal::Refusable;
-use crate::rules::creature::Role;
+use crate::text::Name;
 
 pub struct Privacy {
     pub refuses_dms: bool,
@@ -20,35 +20,31 @@ pub fn show(visit: &mut Visit, dms: Option<bool>) -> Refusable<Privacy> {
     Ok(Privacy { refuses_dms: people.get(&user).is_some_and(|person| person.refuses_dms) })
 }
 
-/// Removes the caller's id and words from every campaign in the server. Their characters stay, unowned.
-pub fn forget(visit: &mut Visit) -> Refusable<Forgotten> {
-    let user = visit.caller.user;
+/// What a campaign's GMs are told when someone who took part in it is forgotten. It holds no id of theirs.
+pub struct Departure {
+    pub campaign: CampaignId,
+    pub name: Name,
+    pub was_gm: bool,
+    pub characters: Vec<Name>,
+}
+
+/// Removes the caller's id and words from every campaign in the server.
+pub fn forget(visit: &mut Visit) -> Vec<Departure> {
+    let (user, mut departures) = (visit.caller.user, Vec::new());
     visit.guild.people.remove(user);
     for campaign in visit.guild.sound() {
-        campaign.players.remove(user);
-        campaign.seats.edit().gms.remove(&user);
-        campaign.tallies.edit().last_acted.remove(&user);
-        campaign.secrets.remove_where(|roll| roll.by == Some(user) && !roll.is_owed());
-        for number in campaign.secrets.keys_where(|roll| roll.by == Some(user)) {
-            let roll = campaign.secrets.edit(number);
-            (roll.by, roll.reason) = (None, None);
+        let theirs = campaign.creatures.values().filter(|it| it.belongs_to(user));
+        let (characters, was_gm): (Vec<_>, _) =
+            (theirs.map(|it| it.name.clone()).collect(), campaign.is_gm(user));
+        if was_gm || !characters.is_empty() || campaign.tallies.last_acted.contains_key(&user) {
+            departures.push(Departure {
+                campaign: campaign.id,
+                name: campaign.setup.name.clone(),
+                was_gm,
+                characters,
+            });
         }
-        for number in campaign.secrets.keys_where(|roll| roll.asked_by == Some(user)) {
-            let roll = campaign.secrets.edit(number);
-            (roll.asked_by, roll.reason) = (None, None);
-        }
-        campaign.offers.remove_where(|it| matches!(it.offer, Offer::Class { player, .. } if player == user));
-        campaign.quiet.remove(user);
-        campaign.drafts.remove(user);
-        campaign.notebook.remove_where(|note| note.by == user);
-        campaign.portraits.remove_where(|portrait| portrait.by == user);
-        campaign.requests.remove_where(|request| request.by == user);
-        for id in campaign.creatures.keys_where(|it| it.belongs_to(user)) {
-            if let Role::Character(sheet) = &mut campaign.creatures.edit(id).role {
-                (sheet.player, sheet.last_words, sheet.orders) = (None, None, None);
-                sheet.macros.clear();
-            }
-        }
+        campaign.forget(user);
     }
-    Ok(Forgotten)
+    departures
 }

@@ -12,9 +12,7 @@ pub const LATER: Limit = Limit::new("The number of later changes that can be che
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refused {
-    #[error(
-        "{0} has nothing to undo: it changed nothing, is undone already, or came before an import or before a player had their data removed."
-    )]
+    #[error("{0} has nothing to undo: it changed nothing, is undone already, or came before an import.")]
     NotAChange(Label),
     #[error("There is no undo to put back.")]
     NothingUndone,
@@ -32,32 +30,39 @@ pub struct Clash {
     pub later: Vec<Entry>,
 }
 
-/// `changes` are those from the entry on, newest first.
+/// `parts` are the entry, or those of one post, oldest first. `changes` are those from it on, newest first.
 pub fn undo_only(
     play: &mut Play,
     mut changes: Vec<Undoable>,
-    (label, serial): (Label, i64),
+    mut parts: Vec<Entry>,
 ) -> Refusable<Asked<Clash, Undone>> {
     play.require_gm()?;
-    let old = changes.pop_if(|oldest| oldest.entry.serial == serial);
-    ensure!(LATER.check(changes.len()).is_ok(), Refused::TooLongAgo);
-    let (entry, earlier) = old.ok_or(Refused::NotAChange(label))?.into_parts();
+    let (label, is_a_post) = (parts[0].label(), parts[0].voice.is_some() && !parts[0].undone);
     let known = known_deadlines(play);
-    Ok(match beneath(play, earlier, changes, rewind)? {
-        Ok(()) => Asked::Done(sum_up(play, vec![entry], &known)),
-        Err(later) => Asked::First(Clash { entry: Some(label), later }),
-    })
+    let old = changes.pop_if(|oldest| oldest.entry.serial == parts[0].serial);
+    ensure!(LATER.check(changes.len()).is_ok(), Refused::TooLongAgo);
+    ensure!(old.is_some() || is_a_post, Refused::NotAChange(label));
+    if let Some(old) = old {
+        let (entry, earlier) = old.into_parts();
+        parts[0] = entry;
+        if let Err(later) = beneath(play, earlier, changes, rewind)? {
+            return Ok(Asked::First(Clash { entry: Some(label), later }));
+        }
+    }
+    parts.reverse();
+    Ok(Asked::Done(Undone { is_a_post, ..sum_up(play, parts, &known) }))
 }
 
 /// `later` are the changes since the undo, newest first.
 pub fn redo(play: &mut Play, undo: Redoable, later: Vec<Undoable>) -> Refusable<Asked<Clash, Undone>> {
     play.require_gm()?;
     ensure!(LATER.check(later.len()).is_ok(), Refused::TooLongAgo);
-    let entries = undo.undone.into_iter().map(|change| change.into_parts().0).collect();
+    let entries: Vec<_> = undo.undone.into_iter().map(|change| change.into_parts().0).collect();
+    let is_a_post = entries.iter().any(Entry::is_taken_back);
     let known = known_deadlines(play);
     // A resuming that is put back has made up for its pause already.
     Ok(match beneath(play, undo.earlier, later, restore)? {
-        Ok(()) => Asked::Done(Undone { is_redo: true, ..sum_up(play, entries, &known) }),
+        Ok(()) => Asked::Done(Undone { is_redo: true, is_a_post, ..sum_up(play, entries, &known) }),
         Err(later) => Asked::First(Clash { entry: None, later }),
     })
 }

@@ -1,8 +1,10 @@
 //! Taking changes back by restoring earlier records, with no code for any rule.
 
 use crate::campaign::by_post::Deadline;
+use crate::campaign::edits::Edit;
 use crate::campaign::log::{Entry, Label};
 use crate::campaign::offer::Offer;
+use crate::campaign::state::CREATURE;
 use crate::campaign::undo::{Earlier, Undoable};
 use crate::game::by_post::deadlines;
 use crate::game::by_post::pace::Wait;
@@ -19,7 +21,7 @@ pub enum Refused {
     #[error("There is no entry {0} in this channel. Each channel and private thread numbers its own.")]
     NoSuchEntry(Label),
     #[error(
-        "Nothing from that entry on can be undone: it changed nothing, is undone already, or came before a player had their data removed."
+        "Nothing from that entry on can be undone: it changed nothing, is undone already, or came before an import."
     )]
     NothingSince,
     #[error("What was stored for undoing that cannot be read, so nothing was changed.")]
@@ -32,11 +34,6 @@ impl Mistake for Refused {}
 
 pub struct UndoWarning {
     pub entries: Vec<Entry>,
-    pub passes_seats: bool,
-    /// The GM may have meant their own roll, and the latest change is somebody else's.
-    pub passes_roll: bool,
-    /// The latest change is somebody else's, in another scene's room.
-    pub is_elsewhere: bool,
     /// The entry named cannot itself be undone.
     pub skips_named: bool,
     /// Characters who were made since, and would be gone.
@@ -46,6 +43,8 @@ pub struct UndoWarning {
 /// Changes that were taken back, or put back again.
 pub struct Undone {
     pub is_redo: bool,
+    /// The entries are one post, whose message goes or comes back too.
+    pub is_a_post: bool,
     /// Newest first.
     pub entries: Vec<Entry>,
     /// The characters whose hit points or status came back.
@@ -96,46 +95,41 @@ pub fn rewind(play: &mut Play, earlier: Vec<Vec<Earlier>>) -> Refusable<()> {
     Ok(())
 }
 
-/// `changes` are newest first. `named` is the serial of the entry that the GM typed, if any.
+/// The characters whom undoing a change would delete.
+pub(super) fn made_by(play: &Play, earlier: &[Earlier]) -> Vec<Name> {
+    let made =
+        earlier.iter().filter(|it| it.kind == CREATURE && it.edits.iter().any(Edit::removes_the_record));
+    let standing = made.filter_map(|it| play.campaign.creatures.get(&it.key.into()));
+    standing.filter(|it| !it.is_foe()).map(|it| it.name.clone()).collect()
+}
+
+/// Takes back the `named` entry and every change since. `changes` are those, newest first.
 pub fn undo(
     play: &mut Play,
     changes: Vec<Undoable>,
-    named: Option<i64>,
+    named: &Entry,
     confirmed: bool,
 ) -> Refusable<Asked<UndoWarning, Undone>> {
     play.require_gm()?;
-    ensure!(!changes.is_empty(), if named.is_some() { Refused::NothingSince } else { Refused::Nothing });
+    ensure!(!changes.is_empty(), Refused::NothingSince);
     ensure!(
         limits::UNDO_AT_ONCE.check(changes.len()).is_ok(),
         Refused::TooMany(changes[limits::UNDO_AT_ONCE.most as usize - 1].entry.label())
     );
     let (entries, earlier): (Vec<_>, Vec<_>) = changes.into_iter().map(Undoable::into_parts).unzip();
-    let back_to = named.unwrap_or(entries[0].serial);
-    let passes_seats = named.is_none() && play.campaign.tallies.seats_moved_last;
-    let passes_roll =
-        named.is_none() && play.campaign.tallies.gm_rolled_last && entries[0].actor != Some(play.caller.user);
-    let is_elsewhere = named.is_none()
-        && play.campaign.scenes.len() > 1
-        && entries[0].room != play.caller.place.room()
-        && entries[0].actor != Some(play.caller.user);
+    let (back_to, stamp) = (named.serial, play.stamp());
+    // An entry that takes nothing else with it needs no question.
+    if !confirmed && entries[0].serial != back_to {
+        let deleted = earlier.iter().rev().flat_map(|it| made_by(play, it)).collect();
+        let is_a_post = named.voice.is_some() && !named.undone;
+        let skips_named = !is_a_post && entries.iter().all(|entry| entry.serial != back_to);
+        let label = format!("Take back only the post {}", named.label());
+        let alone = is_a_post.then_some(Offer::UndoAlone { serial: back_to, label, stamp });
+        let ways = alone.into_iter().chain([Offer::Undo { back_to, stamp }]);
+        return play.ask_first(UndoWarning { entries, skips_named, deleted }, ways);
+    }
     let known = known_deadlines(play);
     rewind(play, earlier)?;
-    let gone = play.campaign.creatures.changed().filter(|(.., after)| after.is_none());
-    let deleted: Vec<_> =
-        gone.filter_map(|(_, before, _)| Some(before.filter(|it| !it.is_foe())?.name.clone())).collect();
-    let deletes_anothers =
-        !deleted.is_empty() && named.is_none() && entries[0].actor != Some(play.caller.user);
-    // An entry that takes nothing else with it needs no question.
-    if !confirmed
-        && (passes_seats || passes_roll || is_elsewhere || deletes_anothers || entries[0].serial != back_to)
-    {
-        roll_back(play);
-        let skips_named = entries.iter().all(|entry| entry.serial != back_to);
-        return play.ask_first(
-            UndoWarning { entries, passes_seats, passes_roll, is_elsewhere, skips_named, deleted },
-            [Offer::Undo { back_to, stamp: play.stamp() }],
-        );
-    }
     Ok(Asked::Done(sum_up(play, entries, &known)))
 }
 
@@ -163,5 +157,5 @@ pub(super) fn sum_up(play: &Play, entries: Vec<Entry>, known: &[Option<Deadline>
     late.retain(|wait| {
         wait.deadline.is_some_and(|it| it.due_at <= told_through) && !known.contains(&wait.deadline)
     });
-    Undone { is_redo: false, entries, restored, late }
+    Undone { is_redo: false, is_a_post: false, entries, restored, late }
 }

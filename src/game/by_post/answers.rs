@@ -68,6 +68,7 @@ pub fn answer(play: &mut Play, key: RequestId, for_late: bool) -> Refusable<Vec<
                 who: Some((id, who.clone())),
                 reason,
                 asked_by: Some(request.by),
+                private_thread: request.place.private_thread(),
                 trial,
                 is_paid: true,
             });

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::awaited::{Awaited, owes_a_move, player_of};
 use super::pace::Waiting;
-use crate::campaign::by_post::{Answer, Away};
-use crate::campaign::place::Place;
+use super::requests::Results;
+use crate::campaign::by_post::{Answer, Away, Request};
 use crate::game::prelude::*;
-use crate::ids::UserId;
+use crate::ids::{RequestId, SceneId, UserId};
 use crate::text::Text;
 use crate::wall_clock::{UnixTime, parse_moment};
 
@@ -28,17 +28,40 @@ pub struct Done {
     pub awaited: Vec<Awaited>,
 }
 
+/// A round or a request that has nobody left to wait for, apart from those who are away or have no player.
+pub struct AllIn {
+    pub to: Waiting,
+    pub scene: SceneId,
+    pub request: Option<RequestId>,
+    pub away: Vec<Awaited>,
+}
+
 pub struct Ordered(pub Name, pub Option<Text>);
 pub struct Absence(pub UserId, pub Option<Away>);
+
+/// Those whose move their employer's covers: one player speaks for them all.
+pub fn awaited_retainers(play: &Play, employer: CreatureId) -> Vec<CreatureId> {
+    let player = play.creature(employer).sheet().and_then(|sheet| sheet.player);
+    let is_covered = |it: &Creature| {
+        it.scene == play.scene && owes_a_move(it, &play.rules) && player_of(it, &play.rules) == player
+    };
+    play.retainers_of(employer).into_iter().filter(|id| is_covered(play.creature(*id))).collect()
+}
 
 pub fn done(play: &mut Play, who: Pick) -> Refusable<Done> {
     let mut ids = play.own_all(who)?;
     let first = play.creature(ids[0]).name.clone();
+    let retainers: Vec<_> = ids.iter().flat_map(|id| awaited_retainers(play, *id)).collect();
     for id in &ids {
         play.creature(*id).character()?;
-        play.creature(*id).require_alive()?;
+        if retainers.is_empty() {
+            play.creature(*id).require_alive()?;
+        }
     }
-    ids.retain(|id| !play.creature(*id).round.done);
+    ids.retain(|id| {
+        !play.creature(*id).round.done && play.creature(*id).is_alive() && !retainers.contains(id)
+    });
+    ids.extend(retainers);
     ensure!(!ids.is_empty(), Refused::AlreadyDone(first));
     ids.iter().for_each(|id| play.campaign.creatures.edit(*id).round.done = true);
     let names = ids.iter().map(|id| play.creature(*id).name.clone()).collect();
@@ -70,8 +93,8 @@ pub fn away(play: &mut Play, until: Option<String>, back: bool) -> Refusable<Abs
     Ok(Absence(user, away))
 }
 
-/// What this command left with nobody present to wait for, each with those who still owe it.
-pub fn just_completed(campaign: &Campaign, now: UnixTime) -> Vec<(Waiting, Option<Place>, Vec<Awaited>)> {
+/// What this command left with nobody present to wait for.
+pub fn just_completed(campaign: &Campaign, now: UnixTime) -> Vec<AllIn> {
     let was_there = |id: CreatureId, owed: &dyn Fn(&Creature) -> bool| {
         let before = campaign.creatures.before(id).filter(|it| owed(it));
         let away = |it: &Creature| campaign.players.before(it.sheet()?.player?)?.away;
@@ -97,24 +120,39 @@ pub fn just_completed(campaign: &Campaign, now: UnixTime) -> Vec<(Waiting, Optio
             && here().any(|(who, _)| was_there(*who, &|it| owes_a_move(it, &rules)))
         {
             let round = Waiting::Round(scene.fight.as_ref().map(|fight| fight.round));
-            completed.push((round, scene.apart, campaign.awaited_this_round(id, now, |_| true)));
+            let away = campaign.awaited_this_round(id, now, |_| true);
+            completed.push(AllIn { to: round, scene: id, request: None, away });
         }
     }
     for (key, request) in campaign.requests.iter().filter(|(_, request)| !request.withdrawn) {
         let mut answers = campaign.requests.before(*key).into_iter().flat_map(|before| &before.answers);
         let awaited = request.board(campaign, now).awaited;
-        if awaited.iter().all(|it| it.away || it.player.is_none())
+        if !awaited.iter().any(Awaited::is_expected)
             && answers.any(|(id, answer)| {
                 *answer == Answer::Awaited
                     && was_there(*id, &|it| it.is_in_party() && player_of(it, &rules).is_some())
             })
         {
-            completed.push((
-                Waiting::Request(request.called_for()),
-                campaign.scenes[request.scene].apart,
-                awaited,
-            ));
+            let to = Waiting::Request(request.called_for());
+            completed.push(AllIn { to, scene: request.scene, request: Some(*key), away: awaited });
         }
     }
     completed
+}
+
+/// The requests whose last answer this command brought in. Their boards may be days up the channel.
+pub fn just_answered(campaign: &Campaign, now: UnixTime) -> Vec<Results> {
+    if campaign.requests.is_empty() {
+        return Vec::new();
+    }
+    let given = |request: &Request| request.answers.iter().filter(|(_, it)| *it != Answer::Awaited).count();
+    // Those who were away are rolled for after all the rest are in.
+    let closed = campaign.requests.changed().filter_map(|(key, before, after)| {
+        (given(after?) > given(before?) && !after?.is_open(campaign)).then_some(key)
+    });
+    let all_in = just_completed(campaign, now).into_iter().filter_map(|it| it.request);
+    let requests =
+        closed.chain(all_in).collect::<BTreeSet<_>>().into_iter().map(|key| &campaign.requests[key]);
+    let seen = requests.filter(|it| given(it) > 0 && campaign.is_bound_to(it.place));
+    seen.map(|it| Results(it.board(campaign, now))).collect()
 }

@@ -20,6 +20,11 @@ pub struct Awaited {
 }
 
 impl Awaited {
+    /// Someone is there to play them.
+    pub fn is_expected(&self) -> bool {
+        !self.away && self.player.is_some()
+    }
+
     pub fn of(campaign: &Campaign, id: CreatureId, now: UnixTime) -> Self {
         let (creature, rules) = (&campaign.creatures[id], campaign.rules());
         let player = player_of(creature, &rules);

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::pace::{Reminder, Wait};
+use super::pace::Wait;
+use super::reminders::Reminder;
 use crate::campaign::by_post::Deadline;
 use crate::campaign::place::Place;
 use crate::game::prelude::*;
@@ -119,6 +120,8 @@ pub fn resume(play: &mut Play) -> Refusable<Resumed> {
     let since = campaign.setup.edit().paused_at.take().ok_or(Refused::NotPaused)?;
     make_up_for(campaign, since, now);
     campaign.release_pings(UnixTime::MAX);
+    // These reminders stand for any that fell in the pause.
+    campaign.tallies.edit().nudged_through = now;
     let waits = campaign.waits(now, |_| true);
     Ok(Resumed { since, reminders: campaign.remind(&waits, now, |_, _| true) })
 }
@@ -126,6 +129,7 @@ pub fn resume(play: &mut Play) -> Refusable<Resumed> {
 /// Moves the deadlines on by the length of a pause that has ended.
 pub fn make_up_for(campaign: &mut Campaign, since: UnixTime, now: UnixTime) {
     let later = |at: UnixTime| if at > since { at + (now - since).max(0) } else { at };
+    campaign.tallies.edit().waits_on_gm.values_mut().for_each(|wait| wait.since += (now - since).max(0));
     move_deadlines(
         campaign,
         |_| true,

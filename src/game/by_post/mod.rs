@@ -11,6 +11,7 @@ pub mod pace;
 pub mod posts;
 pub mod prose;
 pub mod quiet;
+pub mod reminders;
 pub mod requests;
 pub mod speakers;
 pub mod whispers;

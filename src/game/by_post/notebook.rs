@@ -29,7 +29,7 @@ pub struct Notebook {
 
 pub fn write(play: &mut Play, text: Option<String>, remove: Option<i64>) -> Refusable<Secret<Noted>> {
     play.require_gm()?;
-    play.note_words();
+    play.campaign.tallies.edit().rolled_last = true;
     let notes = &mut play.campaign.notebook;
     let next = notes.keys().next_back().map_or(1, |last| last + 1);
     let take = |number| notes.remove(number).map(|note| (number, note)).ok_or(Refused::NoSuchNote(number));

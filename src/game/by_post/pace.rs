@@ -1,11 +1,9 @@
-//! Who the game is waiting on, and until when. The clock reminds people, and never moves the game.
+//! Who the game is waiting on, and until when. The clock never moves the game.
 
 use super::awaited::{Awaited, pingable};
 use crate::campaign::by_post::{CalledFor, Deadline};
-use crate::campaign::guild::Guild;
 use crate::campaign::place::Place;
 use crate::game::prelude::*;
-use crate::ids::{ChannelId, UserId};
 use crate::text::fold;
 use crate::wall_clock::{UnixTime, parse_duration};
 
@@ -32,19 +30,6 @@ pub struct Wait {
     pub place: Place,
     pub deadline: Option<Deadline>,
     pub awaited: Vec<Awaited>,
-}
-
-pub struct Reminder {
-    pub channel: ChannelId,
-    pub users: Vec<UserId>,
-    pub due_at: Option<UnixTime>,
-    pub is_overdue: bool,
-}
-
-/// What the clock has made due: at most one message for each person.
-pub struct Nudges {
-    pub reminders: Vec<Reminder>,
-    pub late: Vec<Wait>,
 }
 
 impl Deadline {
@@ -81,56 +66,6 @@ impl Campaign {
             .chain(requests)
             .filter(|wait| !wait.awaited.is_empty() && self.is_bound_to(wait.place))
             .collect()
-    }
-
-    pub fn next_alarm(&self) -> Option<UnixTime> {
-        let deadlines = self
-            .scenes
-            .values()
-            .filter_map(|scene| scene.deadline)
-            .chain(self.requests.values().filter_map(|request| request.deadline));
-        deadlines
-            .flat_map(|deadline| [deadline.remind_at, deadline.due_at])
-            .filter(|at| *at > self.tallies.nudged_through)
-            .chain(self.quiet.values().filter_map(|quiet| quiet.held_until))
-            .min()
-            .filter(|_| !self.is_paused())
-    }
-
-    pub fn nudge(&mut self, now: UnixTime) -> Nudges {
-        let since = std::mem::replace(&mut self.tallies.edit().nudged_through, now);
-        let has_come = |at: UnixTime| since < at && at <= now;
-        let (released, mut waits) = (self.release_pings(now), self.waits(now, |_| true));
-        let reminders = self.remind(&waits, now, |wait, user| {
-            released.contains(&user) || wait.deadline.is_some_and(|it| has_come(it.remind_at))
-        });
-        waits.retain(|wait| wait.deadline.is_some_and(|it| has_come(it.due_at)));
-        Nudges { reminders, late: waits }
-    }
-
-    /// At most one for each person. Those in their quiet hours get theirs afterwards.
-    pub fn remind(
-        &mut self,
-        waits: &[Wait],
-        now: UnixTime,
-        wanted: impl Fn(&Wait, UserId) -> bool,
-    ) -> Vec<Reminder> {
-        let mut reminders = Vec::<Reminder>::new();
-        for wait in waits {
-            let (channel, due_at) = (wait.place.channel, wait.deadline.map(|it| it.due_at));
-            for user in wait.awaited.iter().filter(|it| !it.away).filter_map(|it| it.player) {
-                let is_reminded = reminders.iter().any(|earlier| earlier.users.contains(&user));
-                if is_reminded || !wanted(wait, user) || self.hold_ping(user, now).is_some() {
-                    continue;
-                }
-                let is_overdue = due_at.is_some_and(|at| at <= now);
-                match reminders.iter_mut().find(|earlier| earlier.channel == channel) {
-                    Some(earlier) => earlier.users.push(user),
-                    None => reminders.push(Reminder { channel, users: vec![user], due_at, is_overdue }),
-                }
-            }
-        }
-        reminders
     }
 }
 
@@ -176,10 +111,4 @@ pub fn set(play: &mut Play, typed: &str) -> Refusable<Option<i64>> {
         play.campaign.requests.edit(id).deadline = deadline;
     }
     Ok(pace)
-}
-
-impl Guild {
-    pub fn next_alarm(&self) -> Option<UnixTime> {
-        self.campaigns.values().filter(|it| !it.is_damaged).filter_map(Campaign::next_alarm).min()
-    }
 }

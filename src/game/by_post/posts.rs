@@ -1,6 +1,7 @@
 //! Posts in character: rolling the dice in one, and mending its words.
 
 use super::answers::Owed;
+use super::attendance::awaited_retainers;
 use super::awaited::owes_a_move;
 use super::prose::Prose;
 use super::speakers::Speaker;
@@ -10,6 +11,7 @@ use crate::campaign::writing::Voice;
 use crate::dice::{DiceError, Line};
 use crate::game::prelude::*;
 use crate::game::rolls::macros::Names;
+use crate::ids::ChannelId;
 
 /// Characters of one roll's working.
 const WORKING: usize = 200;
@@ -39,6 +41,8 @@ pub struct Said {
     pub answers_a_request: bool,
     /// The speaker was awaited, and no longer is.
     pub ends_their_round: bool,
+    /// The speaker still owes a move, in that other channel.
+    pub awaited_in: Option<ChannelId>,
     pub is_hidden: bool,
 }
 
@@ -75,19 +79,22 @@ pub fn say(play: &mut Play, typed: &str, who: Option<String>, is_aside: bool) ->
             answers_a_request |= !owed.is_empty();
         }
     }
-    let is_awaited = |id: &CreatureId| {
-        (play.scene().keeps_rounds() || play.scene().place.is_some())
-            && owes_a_move(play.creature(*id), &play.rules)
-    };
-    let awaited = speaker.character.filter(|id| !is_aside && is_awaited(id));
-    if let Some(id) = awaited {
-        play.campaign.creatures.edit(id).round.done = true;
+    let (scene, here) = (play.scene(), play.caller.place.channel);
+    let places = || scene.place.into_iter().chain(scene.fight.as_ref().map(|fight| fight.place));
+    let (is_a_round, is_its_place) = (places().next().is_some(), places().any(|it| it.channel == here));
+    let mut movers = Vec::new();
+    if let Some(id) = speaker.character.filter(|_| is_a_round && !is_aside) {
+        movers.extend(owes_a_move(play.creature(id), &play.rules).then_some(id));
+        movers.extend(awaited_retainers(play, id));
     }
+    // A post in another thread, such as a flashback, is no move in this round.
+    let awaited_in = scene.place.map(|it| it.channel).filter(|_| !is_its_place && !movers.is_empty());
+    movers.retain(|_| is_its_place);
+    movers.iter().for_each(|id| play.campaign.creatures.edit(*id).round.done = true);
     // A quick word in between must not cost them a long post.
     if play.campaign.drafts.get(&play.caller.user).is_some_and(|draft| typed.len() * 2 >= draft.len()) {
         play.campaign.drafts.remove(play.caller.user);
     }
-    play.note_words();
     play.notes.is_a_post = true;
     // Every post names its writer.
     (play.notes.is_aside, play.notes.stood_in) = (is_aside, false);
@@ -95,7 +102,8 @@ pub fn say(play: &mut Play, typed: &str, who: Option<String>, is_aside: bool) ->
         voice: speaker.voice(play.campaign)?,
         parts: prose.parts(),
         answers_a_request,
-        ends_their_round: awaited.is_some(),
+        ends_their_round: !movers.is_empty(),
+        awaited_in,
         is_hidden: speaker.is_hidden,
     })
 }
@@ -103,7 +111,10 @@ pub fn say(play: &mut Play, typed: &str, who: Option<String>, is_aside: bool) ->
 impl OwnPost {
     /// Its first line names the speaker.
     pub fn of(play: &Play, entry: Entry) -> Option<Self> {
-        let voice = entry.voice.clone().filter(|_| entry.actor == Some(play.caller.user))?;
+        let voice = entry
+            .voice
+            .clone()
+            .filter(|_| entry.actor == Some(play.caller.user) && !entry.is_taken_back())?;
         let (small_print, body): (Vec<_>, Vec<_>) = entry
             .public
             .as_ref()?

@@ -1,7 +1,7 @@
 //! The words of a post and the rolls among them: from what was typed to markup, and back for mending.
 
 use crate::limits;
-use crate::markdown::{escape, plain};
+use crate::markdown::{escape_prose, plain};
 use crate::refusal::{Mistake, Refusable, ensure};
 use crate::text::{fold, quote};
 
@@ -9,6 +9,8 @@ use crate::text::{fold, quote};
 pub const ROLL: [char; 2] = ['⟦', '⟧'];
 /// Characters of markup in one message, which leaves room for a name, the small print and some mending.
 const PART: usize = 1_600;
+/// Stands for an asterisk that opens or closes italics. No typed text has a control character left in it.
+const ITALICS: char = '\u{1}';
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {
@@ -46,7 +48,8 @@ fn unmarked(text: &str) -> String {
 fn wrap(mut text: &str, cost: impl Fn(&str, char) -> usize) -> Vec<&str> {
     let mut pieces = Vec::new();
     loop {
-        let mut spent = 0;
+        // Italics that run past both ends of a piece add an asterisk at each.
+        let mut spent = 2;
         let is_over = |(at, c): &(usize, char)| {
             spent += cost(&text[*at..], *c);
             spent > PART
@@ -61,35 +64,46 @@ fn wrap(mut text: &str, cost: impl Fn(&str, char) -> usize) -> Vec<&str> {
     pieces
 }
 
-/// Room for the backslash that it may need.
+/// Room for the backslash that it may need, or for closing italics at a line's end and opening them again.
 fn width(c: char) -> usize {
-    1 + usize::from(c.is_ascii_punctuation())
+    1 + usize::from(c.is_ascii_punctuation()) + 2 * usize::from(c == '\n')
 }
 
 /// Markup that shows words as they were typed, in lines that each fit a message.
 pub fn literal(typed: &str) -> String {
     let text = tidy(typed);
-    text.lines().flat_map(|line| wrap(line, |_, c| width(c))).map(escape).collect::<Vec<_>>().join("\n")
+    text.lines().flat_map(|line| wrap(line, |_, c| width(c))).map(escape_prose).collect::<Vec<_>>().join("\n")
 }
 
-/// A line as typed, apart from its `*italics*`.
-fn styled(line: &str) -> String {
-    let stars = line
+/// The words, with [`ITALICS`] for each pair of asterisks around some of them.
+fn with_italics_marked(words: &str) -> String {
+    let stars = words
         .match_indices('*')
-        .map(|(at, _)| (at, line[..at].chars().next_back(), line[at + 1..].chars().next()));
+        .map(|(at, _)| (at, words[..at].chars().next_back(), words[at + 1..].chars().next()));
     let is_word = |side: Option<char>| side.is_some_and(|c| !c.is_whitespace());
-    let (mut markup, mut done, mut opened) = (String::new(), 0, None);
+    let (mut marked, mut done, mut opened) = (String::new(), 0, None);
     for (at, before, after) in stars.filter(|(_, before, after)| ![*before, *after].contains(&Some('*'))) {
         match opened {
             Some(start) if is_word(before) => {
-                markup += &format!("{}*{}*", escape(&line[done..start]), escape(&line[start + 1..at]));
+                marked += &format!("{}{ITALICS}{}{ITALICS}", &words[done..start], &words[start + 1..at]);
                 (done, opened) = (at + 1, None);
             }
             _ if is_word(after) => opened = Some(at),
             _ => {}
         }
     }
-    markup + &escape(&line[done..])
+    marked + &words[done..]
+}
+
+/// A line's markup. Italics that run on past its end are closed there, and opened again on the next.
+fn styled(line: &str, in_italics: &mut bool) -> String {
+    let mut markup = String::new();
+    for (nth, run) in line.split(ITALICS).enumerate() {
+        *in_italics ^= nth > 0;
+        let mark = if *in_italics && !run.is_empty() { "*" } else { "" };
+        markup += &format!("{mark}{}{mark}", escape_prose(run));
+    }
+    markup
 }
 
 impl Prose {
@@ -155,15 +169,16 @@ impl Prose {
 
     fn markup_of(&self, pieces: Vec<&str>) -> Vec<String> {
         let mut workings = self.rolls.iter().map(|it| format!("{}{}{}", ROLL[0], unmarked(it), ROLL[1]));
+        let mut in_italics = false;
         let markup = |piece: &str| {
-            let lines: Vec<_> = piece.lines().map(styled).collect();
+            let lines: Vec<_> = piece.lines().map(|line| styled(line, &mut in_italics)).collect();
             Self::filled(&lines.join("\n"), || workings.next().unwrap_or_default())
         };
         pieces.into_iter().map(markup).collect()
     }
 
     pub fn markup(&self) -> String {
-        self.markup_of(vec![&self.words]).concat()
+        self.markup_of(vec![&with_italics_marked(&self.words)]).concat()
     }
 
     /// The markup, in as many messages as it needs.
@@ -172,7 +187,7 @@ impl Prose {
             true => self.rolls[self.rolls.len() - rest.matches(c).count()].chars().count() + ROLL.len(),
             false => width(c),
         };
-        self.markup_of(wrap(&self.words, cost))
+        self.markup_of(wrap(&with_italics_marked(&self.words), cost))
     }
 }
 
@@ -195,6 +210,17 @@ mod tests {
         }
     }
 
+    #[test]
+    fn italics_are_closed_at_a_cut_or_a_lines_end_and_opened_again() {
+        assert_eq!(Prose::read("*One.\n\nTwo,* I say").unwrap().parts(), ["*One.*\n\n*Two,* I say"]);
+        let parts = Prose::read(&format!("So. *{}end.* Done.", "one stone ".repeat(390))).unwrap().parts();
+        assert_eq!(parts.len(), 3);
+        assert!(parts[0].starts_with("So. *one") && parts[0].ends_with("e*"));
+        assert!(parts[1].starts_with('*') && parts[1].ends_with("e*"));
+        assert!(parts[2].starts_with('*') && parts[2].ends_with("end.* Done."));
+        assert!(parts.iter().all(|part| part.matches('*').count() == 2 && !part.contains('\\')));
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 64, failure_persistence: None, ..Default::default() })]
 
@@ -214,7 +240,8 @@ mod tests {
                 let unchanged = again.for_mending();
                 prop_assert_eq!(again.mended(&unchanged).unwrap().markup(), part);
             }
-            let ink = |text: &str| text.split_whitespace().collect::<String>();
+            // Italics gain asterisks at a cut.
+            let ink = |text: &str| text.split_whitespace().collect::<String>().replace('*', "");
             prop_assert_eq!((ink(&words), rolls), (ink(&prose.words), prose.rolls));
         }
     }

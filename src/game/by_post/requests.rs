@@ -26,6 +26,8 @@ enum Refused {
     SeveralFit(String, usize),
     #[error("Name `who` is asked. A request pings its players, and that adds them to this private thread.")]
     WholePartyInPrivate,
+    #[error("Nobody in the party is in a state to roll. To ask someone all the same, name them as `who`.")]
+    NobodyAble,
     #[error("Hireling cannot post in this channel, so nobody would see the request. {0}")]
     CannotPost(&'static str),
 }
@@ -39,7 +41,10 @@ pub struct RequestBoard {
     pub awaited: Vec<Awaited>,
 }
 
-pub struct Requested(pub RequestBoard);
+/// And those of the party who were not asked, since they could not roll.
+pub struct Requested(pub RequestBoard, pub Secret<Vec<Name>>);
+/// A request's answers, once the last is in.
+pub struct Results(pub RequestBoard);
 pub struct Withdrawn(pub Request);
 
 impl Request {
@@ -99,7 +104,17 @@ pub fn request(
     play.require_gm()?;
     ensure!(play.caller.bot_can_post, Refused::CannotPost(play.caller.place.how_to_allow_posting()));
     ensure!(who.is_some() || play.may_ping_in(play.caller.place), Refused::WholePartyInPrivate);
-    let ids = play.find_all(who.unwrap_or_else(|| PARTY.to_owned()))?;
+    let who = who.unwrap_or_else(|| PARTY.to_owned());
+    let is_party = fold(&who) == PARTY;
+    // A sleeper still saves. What the table does not know of is no reason to be left out.
+    let can_roll = |it: &Creature| match ask {
+        Wanted::Save { .. } => it.is_standing(),
+        _ => it.as_seen().can_act(),
+    };
+    let (ids, left_out): (Vec<_>, Vec<_>) =
+        play.find_all(who)?.into_iter().partition(|id| !is_party || can_roll(play.creature(*id)));
+    ensure!(!ids.is_empty(), Refused::NobodyAble);
+    let left_out = Secret::new(left_out.into_iter().map(|id| play.creature(id).name.clone()).collect());
     let ids = if matches!(ask, Wanted::Skill { .. }) { able(play, ids)? } else { ids };
     limits::ASKED.check(ids.len())?;
     for id in &ids {
@@ -127,7 +142,7 @@ pub fn request(
     let (id, mut board) = (play.campaign.next_id(), request.board(play.campaign, play.caller.now));
     play.campaign.hold_pings(&mut board.awaited, play.caller.now);
     play.campaign.requests.insert(id, request);
-    Ok(Requested(board))
+    Ok(Requested(board, left_out))
 }
 
 /// Withdraws the open request whose title holds `which`, or else the newest, from this channel if it has

@@ -86,10 +86,14 @@ impl Speaker {
     /// How the table hears them.
     pub fn voice(&self, campaign: &Campaign) -> Refusable<Voice> {
         if self.is_hidden {
-            return Ok(Voice { name: Name::new(UNSEEN)?, portrait: None });
+            return Ok(Voice { name: Name::new(UNSEEN)?, portrait: None, continues: false });
         }
         let of_band = || Self::named(self.band.clone()?).own_portrait(campaign);
-        Ok(Voice { name: self.name.clone(), portrait: self.own_portrait(campaign).or_else(of_band) })
+        Ok(Voice {
+            name: self.name.clone(),
+            portrait: self.own_portrait(campaign).or_else(of_band),
+            continues: false,
+        })
     }
 }
 

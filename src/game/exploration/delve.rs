@@ -47,7 +47,7 @@ pub enum Delving {
 }
 
 pub enum Delved {
-    Began { level: i64, table: Secret<Option<Name>> },
+    Began { is_new: bool, level: Secret<i64>, table: Secret<Option<Name>> },
     Ended,
 }
 
@@ -67,7 +67,7 @@ pub struct Darkness {
 /// Going down a level keeps the count of turns.
 pub fn start(play: &mut Play, level: Option<i64>, table: Option<String>) -> Refusable<Delved> {
     play.require_gm()?;
-    play.notes.discreet |= table.is_some();
+    play.notes.discreet |= table.is_some() || level.is_some();
     let level = limits::DUNGEON_LEVEL.check(level.unwrap_or(1))?;
     let table = table
         .map(|typed| tables::find(play, &typed))
@@ -81,12 +81,13 @@ pub fn start(play: &mut Play, level: Option<i64>, table: Option<String>) -> Refu
         last_check: None,
         room: None,
     };
+    let is_new = play.scene().delve.is_none();
     let delve = play.scene_mut().delve.get_or_insert(fresh);
     (delve.level, delve.table) = (level, table.clone());
     if play.campaign.light_in(play.scene).is_none() {
         play.offer(Offer::Light);
     }
-    Ok(Delved::Began { level, table: Secret::new(table) })
+    Ok(Delved::Began { is_new, level: Secret::new(level), table: Secret::new(table) })
 }
 
 pub fn end(play: &mut Play) -> Refusable<Delved> {

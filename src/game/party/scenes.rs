@@ -9,7 +9,7 @@ use crate::game::play::{Asked, Visit};
 use crate::game::prelude::*;
 use crate::game::time::clock::{self, Danger, Event};
 use crate::ids::{ChannelId, SceneId};
-use crate::rules::creature::Who;
+use crate::rules::creature::{Role, Who};
 use crate::rules::span::Span;
 use crate::secret::Secret;
 
@@ -47,6 +47,13 @@ pub struct Joined {
     pub now: (i64, Span),
     pub foes: Vec<Who>,
     pub fight_goes_on: bool,
+}
+
+/// Why a joining asks first.
+pub struct JoinWarning {
+    pub danger: Option<Danger>,
+    /// Foes that only a private scene has met.
+    pub foes: Vec<Name>,
 }
 
 pub struct Glimpse {
@@ -151,25 +158,62 @@ fn main_channel(campaign: &Campaign, besides: ChannelId) -> Option<Place> {
 }
 
 /// Whichever scene is behind waits for the other, and lives through that time.
-pub fn join(play: &mut Play, who: Option<Pick>, known: Option<SceneId>) -> Refusable<Asked<Danger, Joined>> {
+pub fn join(play: &mut Play, who: Option<Pick>) -> Refusable<Asked<JoinWarning, Joined>> {
     play.require_gm()?;
     let others = play.campaign.scenes.keys_where(|scene| scene.apart.is_some());
     let named = who.map(|who| play.find_anywhere(who)).transpose()?.map(|id| play.creature(id).scene);
-    let id = match (known.or(named).unwrap_or(play.scene), &others[..]) {
+    let id = match (named.unwrap_or(play.scene), &others[..]) {
         (_, []) => return Err(Refused::Together.into()),
         (MAIN, [only]) => *only,
         (MAIN, _) => return Err(Refused::WhichScene.into()),
         (id, _) => id,
     };
+    let (typed_in, stamp) = (play.scene, play.stamp());
+    let waited = go_to_the_one_behind(play, id)?;
+    let danger = Some(Danger { doomed: clock::doomed(play, waited), ..Danger::to(clock::untended(play)) })
+        .filter(|it| !waited.is_none() && !(it.untended.is_empty() && it.doomed.is_empty()));
+    play.scene = typed_in;
+    let met = private_foes(play, id).into_iter().map(|id| play.creature(id));
+    let foes: Vec<_> = met.filter(|it| it.is_alive()).map(|it| it.name.clone()).collect();
+    if danger.is_none() && foes.is_empty() {
+        return join_anyway(play, id, false).map(Asked::Done);
+    }
+    let ways = [false].into_iter().chain((!foes.is_empty()).then_some(true));
+    play.ask_first(
+        JoinWarning { danger, foes },
+        ways.map(|hides_foes| Offer::Join { scene: id, stamp, hides_foes }),
+    )
+}
+
+fn private_foes(play: &Play, id: SceneId) -> Vec<CreatureId> {
+    let is_private = play.campaign.scenes[id].is_private();
+    play.campaign.present(id, |it| is_private && it.is_foe() && !it.is_hidden())
+}
+
+/// Makes whichever of the two scenes is behind the present one, and gives how far behind it is.
+fn go_to_the_one_behind(play: &mut Play, id: SceneId) -> Refusable<Span> {
     // The reply tells of both scenes, so no third may hear it.
     ensure!([MAIN, id].contains(&play.scene), Refused::WhichScene);
-    let (typed_in, [main, own]) = (play.scene, [MAIN, id].map(|id| play.campaign.scenes[id].now()));
-    let (main_waited, waited) = (main < own, (main - own).max(own - main));
-    play.scene = if main_waited { MAIN } else { id };
-    let danger = Danger { doomed: clock::doomed(play, waited), ..Danger::to(clock::untended(play)) };
-    if known.is_none() && !waited.is_none() && !(danger.untended.is_empty() && danger.doomed.is_empty()) {
-        play.scene = typed_in;
-        return play.ask_first(danger, [Offer::Join { scene: id, stamp: play.stamp() }]);
+    let [main, own] = [MAIN, id].map(|id| play.campaign.scenes[id].now());
+    play.scene = if main < own { MAIN } else { id };
+    Ok((main - own).max(own - main))
+}
+
+pub fn join_anyway(play: &mut Play, id: SceneId, hides_foes: bool) -> Refusable<Joined> {
+    play.require_gm()?;
+    let typed_in = play.scene;
+    let waited = go_to_the_one_behind(play, id)?;
+    let main_waited = play.scene == MAIN;
+    for foe in private_foes(play, id) {
+        // The dead come to nobody's notice, but a list of foes would name them.
+        let creature = play.campaign.creatures.edit(foe);
+        let hidden = hides_foes || !creature.is_alive();
+        if let Role::Foe(foe) = &mut creature.role {
+            foe.hidden = hidden;
+        }
+    }
+    if hides_foes {
+        play.campaign.scenes.edit(id).fight = None;
     }
     let events = clock::advance(play, waited, None)?;
     let foes = play.campaign.present(id, |it| it.is_foe() && it.is_alive());
@@ -226,7 +270,7 @@ pub fn join(play: &mut Play, who: Option<Pick>, known: Option<SceneId>) -> Refus
         (play.scene_mut().place, play.scene_mut().deadline) = (home, home.and(deadline));
     }
     let (foes, main) = (foes.into_iter().map(|id| play.creature(id).who()).collect(), play.scene());
-    Ok(Asked::Done(Joined {
+    Ok(Joined {
         names,
         waited,
         main_waited,
@@ -234,5 +278,5 @@ pub fn join(play: &mut Play, who: Option<Pick>, known: Option<SceneId>) -> Refus
         now: (main.day, main.rounds_since_dawn),
         foes,
         fight_goes_on,
-    }))
+    })
 }

@@ -2,11 +2,12 @@
 
 use super::macros::Names;
 use crate::campaign::by_post::Trial;
+use crate::campaign::offer::Offer;
 use crate::campaign::rolls::SecretRoll;
 use crate::campaign::scene::Delve;
 use crate::dice::{Line, Rolled};
 use crate::game::by_post::answers::{Owed, Typed};
-use crate::game::play::Visit;
+use crate::game::play::{Asked, Visit};
 use crate::game::prelude::*;
 use crate::game::standing::Standing;
 use crate::rules::cup::Dice;
@@ -53,12 +54,19 @@ pub enum Revealed {
     Roll { roll: Box<SecretRoll>, trial: Trial, shaken: Option<Secret<Shaken>> },
 }
 
+/// A roll of a private scene, which the GM is about to publish outside it.
+pub struct RevealWarning(pub i64, pub SecretRoll);
+
 /// Reads a line with the caller's macros, and their sheet if there is a campaign here.
 pub fn read_line(visit: &mut Visit, typed: &str) -> Refusable<Line> {
-    Ok(match visit.campaign_here() {
-        Some(_) => Line::parse(typed, &visit.play()?.scope(None))?,
-        None => Line::parse(typed, &Names::of_person(visit.guild.people.get(&visit.caller.user)))?,
-    })
+    match visit.campaign_here() {
+        Some(_) => parse(typed, visit.play()?.scope(None)),
+        None => parse(typed, Names::of_person(visit.guild.people.get(&visit.caller.user))),
+    }
+}
+
+fn parse(typed: &str, names: Names) -> Refusable<Line> {
+    Ok(Line::parse(names.without_label(typed), &names)?)
 }
 
 /// The caller's character, unless they are in a private scene elsewhere, where they may have been made.
@@ -85,7 +93,7 @@ pub fn roll(visit: &mut Visit, dice: &str, reason: Option<String>) -> Refusable<
 }
 
 pub fn roll_in_secret(play: &mut Play, dice: &str, reason: Option<String>) -> Refusable<RolledInSecret> {
-    let (line, reason) = (Line::parse(dice, &play.scope(None))?, Text::given(reason)?);
+    let (line, reason) = (parse(dice, play.scope(None))?, Text::given(reason)?);
     let (by, by_gm) = (play.caller.user, play.is_gm());
     let who = roller(play).filter(|_| !by_gm).map(|id| (id, play.creature(id).name.clone()));
     play.notes.subjects.extend(who.as_ref().map(|(id, _)| *id));
@@ -95,6 +103,7 @@ pub fn roll_in_secret(play: &mut Play, dice: &str, reason: Option<String>) -> Re
         who,
         reason,
         asked_by: None,
+        private_thread: play.caller.place.private_thread(),
         trial: Secret::new(Trial::of_dice(&line.roll(&mut play.cup.secret())?)),
     };
     play.campaign.put_on_screen(roll.clone());
@@ -127,34 +136,41 @@ pub fn screen(play: &mut Play) -> Refusable<Screen> {
 }
 
 /// Publishes a roll, named as `roll 3` or by its reason, or the countdown of whoever is named.
-pub fn reveal(play: &mut Play, typed: Option<String>) -> Refusable<Revealed> {
+pub fn reveal(play: &mut Play, typed: Option<String>) -> Refusable<Asked<RevealWarning, Revealed>> {
     play.require_gm()?;
     let dying = play.present(|it| it.countdown.is_some());
     let rolls = play.campaign.secrets.keys_where(|_| true);
-    let is_in_view = |roll: &SecretRoll| {
-        roll.who.iter().filter_map(|(id, _)| play.campaign.creatures.get(id)).all(|it| play.is_in_view(it))
-    };
     let Some(typed) = typed else {
         return match (&dying[..], &rolls[..]) {
             ([], []) => Err(Refused::NoSecrets.into()),
-            ([id], []) => Ok(reveal_countdown(play, *id).ok_or(Refused::NoSecrets)?),
-            ([], [number]) if is_in_view(&play.campaign.secrets[*number]) => reveal_roll(play, *number),
+            ([id], []) => Ok(Asked::Done(reveal_countdown(play, *id).ok_or(Refused::NoSecrets)?)),
+            ([], [number]) => reveal_or_ask(play, *number),
             _ => Err(Refused::WhichSecret.into()),
         };
     };
-    if let Some(number) =
-        number(fold(&typed).trim_start_matches("roll")).filter(|number| rolls.contains(number))
-    {
-        return reveal_roll(play, number);
+    // A client may send a suggestion's label, `roll 3 · Gorm`, for its value.
+    let named = typed.split_once(" ·").map_or(typed.as_str(), |(value, _)| value);
+    if let Some(number) = number(fold(named).trim_start_matches("roll")).filter(|it| rolls.contains(it)) {
+        return reveal_or_ask(play, number);
     }
     let has_that_reason = |roll: &SecretRoll| {
         roll.reason.as_ref().is_some_and(|reason| fold(reason.as_typed()) == fold(&typed))
     };
     if let [number] = play.campaign.secrets.keys_where(has_that_reason)[..] {
-        return reveal_roll(play, number);
+        return reveal_or_ask(play, number);
     }
-    let id = play.find(typed.clone()).ok();
-    Ok(id.and_then(|id| reveal_countdown(play, id)).ok_or(Refused::NoSuchSecret(typed))?)
+    let id = play.find(named.to_owned()).ok();
+    Ok(Asked::Done(id.and_then(|id| reveal_countdown(play, id)).ok_or(Refused::NoSuchSecret(typed))?))
+}
+
+fn reveal_or_ask(play: &mut Play, number: i64) -> Refusable<Asked<RevealWarning, Revealed>> {
+    let roll = &play.campaign.secrets[number];
+    let roller = roll.who.as_ref().and_then(|(id, _)| play.campaign.creatures.get(id));
+    let is_from_elsewhere = roll.private_thread.is_some_and(|thread| thread != play.caller.place.channel);
+    if is_from_elsewhere || roller.is_some_and(|it| !play.is_in_view(it)) {
+        return play.ask_first(RevealWarning(number, roll.clone()), [Offer::Reveal { number }]);
+    }
+    reveal_roll(play, number).map(Asked::Done)
 }
 
 #[expect(clippy::disallowed_methods, reason = "a GM has chosen to publish it")]
@@ -163,7 +179,8 @@ fn reveal_countdown(play: &Play, id: CreatureId) -> Option<Revealed> {
     Some(Revealed::Countdown(creature.who(), *creature.countdown.as_ref()?.disclose()))
 }
 
-fn reveal_roll(play: &mut Play, number: i64) -> Refusable<Revealed> {
+pub fn reveal_roll(play: &mut Play, number: i64) -> Refusable<Revealed> {
+    play.require_gm()?;
     let roll = play.campaign.secrets.remove(number).ok_or(Refused::NoSecrets)?;
     #[expect(clippy::disallowed_methods, reason = "a GM has chosen to publish it")]
     let trial = roll.trial.disclose().clone();

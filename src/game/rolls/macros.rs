@@ -35,6 +35,15 @@ impl<'a> Names<'a> {
         Self { sheet: None, own: person.map(|person| &person.macros) }
     }
 
+    /// A client may send a suggestion's label, `name: dice`, for its value. A long one is cut short.
+    pub fn without_label(self, typed: &str) -> &str {
+        let is_label = |(name, dice): &(&str, &str)| {
+            let is_cut = |saved: &str| dice.strip_suffix('…').is_some_and(|start| saved.starts_with(start));
+            self.saved_roll(name).is_some_and(|saved| saved == *dice || is_cut(saved))
+        };
+        typed.split_once(": ").filter(is_label).map_or(typed, |(name, _)| name)
+    }
+
     pub fn without_own(self) -> Self {
         Self { own: None, ..self }
     }
@@ -88,6 +97,8 @@ pub fn change(
     dice: Option<String>,
     who: Option<String>,
 ) -> Refusable<MacroChanged> {
+    // A client may send a suggestion's label, `name: dice`, for its value.
+    let name = name.split_once(':').filter(|_| dice.is_none()).map_or(name, |(name, _)| name);
     let (name, dice) = (name.trim().to_lowercase(), dice.map(|dice| dice.trim().to_owned()));
     let change = |macros: &mut Macros| match &dice {
         Some(dice) => insert(macros, &name, dice),

@@ -9,6 +9,11 @@ pub fn undo(here: Here, stamp: i64) -> Terms {
     Terms::new("Undo them all", here.is_fresh(stamp), |_, _| Ok(String::new())).grave()
 }
 
+/// This too is handed to `undo`.
+pub fn undo_alone(here: Here, label: String, stamp: i64) -> Terms {
+    Terms::new(label, here.is_fresh(stamp), |_, _| Ok(String::new())).grave()
+}
+
 pub fn delete(here: Here, stamp: i64) -> Terms {
     Terms::with_action(
         "Delete it for good",

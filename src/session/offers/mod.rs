@@ -7,6 +7,7 @@ mod exploration;
 mod health;
 mod here;
 mod party;
+mod rolls;
 mod terms;
 mod time;
 mod treasure;
@@ -28,6 +29,7 @@ impl Terms {
         let here = Here::of(campaign, offered.scene)?;
         Some(match offered.offer.clone() {
             Offer::Undo { stamp, .. } => admin::undo(here, stamp),
+            Offer::UndoAlone { label, stamp, .. } => admin::undo_alone(here, label, stamp),
             Offer::Delete { stamp } => admin::delete(here, stamp),
 
             Offer::Answer { request } => by_post::answer(here, request),
@@ -51,7 +53,9 @@ impl Terms {
             Offer::LevelUp { who, from } => party::level_up(here, who, from),
             Offer::Award => party::award(here),
             Offer::Class { name, scores, class, player } => party::class(name, scores, class, player),
-            Offer::Join { scene, stamp } => party::join(here, scene, stamp),
+            Offer::Join { scene, stamp, hides_foes } => party::join(here, scene, stamp, hides_foes),
+
+            Offer::Reveal { number } => rolls::reveal(here, number),
 
             Offer::Morning { who, hours, confirmed, day, seen, others } => {
                 time::morning(here, (who, others), hours, confirmed, day, seen)

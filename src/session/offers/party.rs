@@ -51,7 +51,9 @@ pub fn class(name: Name, scores: Scores, class: Name, player: UserId) -> Terms {
     Terms { owner: Some(Owner::Player(player)), ..terms }
 }
 
-pub fn join(here: Here, scene: SceneId, stamp: i64) -> Terms {
+pub fn join(here: Here, scene: SceneId, stamp: i64, hides_foes: bool) -> Terms {
     let applies = here.is_fresh(stamp) && here.campaign.scenes.contains_key(&scene);
-    Terms::new("Join anyway", applies, move |play, _| scenes::join(play, None, Some(scene))).grave()
+    let label = if hides_foes { "Join, with the foes hidden" } else { "Join anyway" };
+    let terms = Terms::new(label, applies, move |play, _| scenes::join_anyway(play, scene, hides_foes));
+    Terms { is_grave: !hides_foes, ..terms }
 }

@@ -194,7 +194,9 @@ fn deeds_of(play: &Play, id: CreatureId, panel: &mut Panel) {
     if rules.settings.booze.is_on() && creature.wounds() > 0 && sheet.drank_on != Some(play.scene().day) {
         panel.button("Drink", Step::act(move |play| wounds::drink(play, id.into())));
     }
-    if play.scene().keeps_rounds() && !creature.round.done {
+    if play.scene().keeps_rounds()
+        && (!creature.round.done || !attendance::awaited_retainers(play, id).is_empty())
+    {
         panel.button_while(
             "Done",
             play.scene().rounds,

@@ -80,7 +80,7 @@ pub async fn tap(asker: &dyn Asker, tap: Tap, given: Option<Vec<String>>) -> Rep
         }
         Some(Step::Go(page)) => return refresh(session, page, None).await,
         Some(Step::Undo) => {
-            let undone = undo::back_to(asker, session, None, false).await?;
+            let undone = undo::latest(session).await?;
             let panel =
                 refresh(Session::unhurried(asker.errand()).await?, then, undone.private.clone()).await?;
             return Ok(Reply { private: panel.private, replaces: true, ..undone });

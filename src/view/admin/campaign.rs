@@ -1,5 +1,6 @@
 //! A campaign's founding, settings, files and end, and a user's privacy.
 
+use crate::game::admin::privacy::Departure;
 use strum::VariantArray;
 
 use crate::game::admin::import::{Exported, Imported};
@@ -205,7 +206,7 @@ impl Tell for Changed {
             }
             Self::Pace(None) => say!(pen, "The pace is **off**: no deadlines and no reminders."),
             Self::Pace(seconds) => {
-                say!(pen, "The pace is **{}** for each round or request, with one reminder.", pace(*seconds))
+                say!(pen, "The pace is **{}** for each round or request, with reminders.", pace(*seconds))
             }
             Self::Name(name) => say!(pen, "The campaign is now called **{name}**."),
         }
@@ -267,9 +268,23 @@ impl Tell for ForgetWarning {
             pen,
             "This removes your id, macros, orders, last words, secret rolls, requests, posts, whispers, notes, portraits, quiet hours and log entries from this server, and any seat as GM."
         );
+        say!(pen, "Your characters stay with the GM, who is told that their player has left. It is final.");
+    }
+}
+
+impl Tell for Departure {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "{} · {} had their data removed", self.name, if self.was_gm { "a GM" } else { "a player" });
+        if !self.characters.is_empty() {
+            say!(
+                pen,
+                "Now without a player: {}. `/char give` hands a character on.",
+                some_of(&self.characters)
+            );
+        }
         say!(
             pen,
-            "Your characters stay with the GM. It is final, and nothing before it in your campaigns can be undone afterwards."
+            "Their entries in `/log` read “(removed)”. What those changed stands, and `/undo entry:` can still take it back."
         );
     }
 }

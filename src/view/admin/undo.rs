@@ -1,6 +1,7 @@
 //! Undoing, redoing, and asking the GM for an undo.
 
 use crate::campaign::log::Entry;
+use crate::game::admin::latest::WhichUndo;
 use crate::game::admin::selective_undo::Clash;
 use crate::game::admin::undo::{UndoWarning, Undone};
 use crate::ids::{ChannelId, CreatureId, UserId};
@@ -22,20 +23,38 @@ impl Pen {
 }
 
 fn deed(undone: &Undone) -> &'static str {
-    if undone.is_redo { "The GM puts back" } else { "The GM undoes" }
+    match (undone.is_redo, undone.is_a_post) {
+        (true, _) => "The GM puts back",
+        (false, true) => "The GM takes back the post",
+        (false, false) => "The GM undoes",
+    }
 }
 
-impl Tell for UndoWarning {
+impl Tell for WhichUndo {
     fn tell(&self, pen: &mut Pen) {
+        say!(pen, "**Nothing is undone yet.**");
+        match &self.meant {
+            Some(meant) => say!(pen, "The latest here is {}", pen.headline(meant)),
+            None => say!(pen, "This scene has no recent change."),
+        }
+        if !self.deleted.is_empty() {
+            say!(pen, "Undoing it **deletes** {}.", some_of(&self.deleted));
+        }
+        if let Some(later) = &self.later {
+            let place = when(later.room != self.here, format!(", in <#{}>,", later.room));
+            say!(pen, "The last thing done{place} is {}", pen.headline(later));
+        }
         if self.passes_seats {
             say!(pen, "GMs and channels are outside undo: use `/campaign gm`, `bind` or `unbind`.");
         }
         if self.passes_roll {
-            say!(pen, "Your roll or words cannot be taken back, and the latest change is not yours.");
+            say!(pen, "A roll, whisper or note has come since, which cannot be taken back.");
         }
-        if self.is_elsewhere {
-            say!(pen, "The latest change was made in <#{}>.", self.entries[0].room);
-        }
+    }
+}
+
+impl Tell for UndoWarning {
+    fn tell(&self, pen: &mut Pen) {
         if self.skips_named {
             say!(pen, "That entry itself has nothing left to undo.");
         }
@@ -56,6 +75,9 @@ impl Tell for Undone {
     fn tell(&self, pen: &mut Pen) {
         let done = if self.is_redo { "Redone" } else { "Undone" };
         self.entries.iter().for_each(|entry| say!(pen, "{done}: {}", pen.headline(entry)));
+        if self.is_a_post && !self.is_redo {
+            say!(pen, "-# Its message goes too. Your `/log` keeps the words, and `/redo` posts them again.");
+        }
         self.restored.iter().for_each(|(_, standing)| standing.tell(pen));
         self.late.iter().for_each(|wait| Late(wait).tell(pen));
     }
@@ -80,8 +102,11 @@ impl Notice<'_> {
     }
 
     /// A lone entry is quoted, unless it already quotes someone: the log can record only one such author.
+    /// Nor is a post that is taken back.
     pub fn quoted(&self) -> Option<&Entry> {
-        self.seen().next().filter(|entry| self.seen().count() == 1 && entry.quoted.is_none())
+        self.seen()
+            .next()
+            .filter(|entry| self.seen().count() == 1 && entry.quoted.is_none() && !self.undone.is_a_post)
     }
 }
 

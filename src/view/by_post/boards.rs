@@ -1,10 +1,11 @@
 //! Messages that are kept up to date: a fight's tracker, and each request's results.
 
+use super::pace::names;
 use crate::campaign::by_post::Answer;
 use crate::campaign::offer::Offer;
 use crate::campaign::state::Campaign;
 use crate::game::by_post::awaited::pingable;
-use crate::game::by_post::requests::RequestBoard;
+use crate::game::by_post::requests::{RequestBoard, Results};
 use crate::game::combat::fight::Tracker;
 use crate::game::standing::Standing;
 use crate::ids::{ChannelId, SceneId};
@@ -96,6 +97,18 @@ impl Tell for RequestBoard {
             let player = it.player.filter(|_| !it.away).map(mention);
             say!(pen, "{}: waiting{}{}", it.name, with(" on ", player), when(it.away, " (away)"));
         }
+        self.tell_answers(pen);
+        match request.deadline {
+            _ if request.withdrawn => say!(pen, "The GM has withdrawn it."),
+            _ if self.awaited.is_empty() => say!(pen, "Everyone is in."),
+            Some(deadline) => say!(pen, "Due {}", moment(deadline.due_at)),
+            None => {}
+        }
+    }
+}
+
+impl RequestBoard {
+    fn tell_answers(&self, pen: &mut Pen) {
         for (name, answer) in &self.answers {
             let result = if let Answer::Open(trial) = answer { Some(trial) } else { None };
             let brief = result.map(|trial| {
@@ -103,11 +116,22 @@ impl Tell for RequestBoard {
             });
             say!(pen, "{name}: {}", clip(brief.as_deref().unwrap_or("rolled"), 200));
         }
-        match request.deadline {
-            _ if request.withdrawn => say!(pen, "The GM has withdrawn it."),
-            _ if self.awaited.is_empty() => say!(pen, "Everyone is in."),
-            Some(deadline) => say!(pen, "Due {}", moment(deadline.due_at)),
-            None => {}
+    }
+}
+
+impl Tell for Results {
+    fn tell(&self, pen: &mut Pen) {
+        let RequestBoard { request, awaited, .. } = &self.0;
+        let blind = when(request.blind, ", blind");
+        say!(
+            pen,
+            "**The rolls are in** for {}{blind}{}",
+            request.called_for(),
+            with(": ", request.reason.as_ref())
+        );
+        self.0.tell_answers(pen);
+        if !awaited.is_empty() {
+            say!(pen, "Yet to roll: {}", names(awaited));
         }
     }
 }

@@ -20,6 +20,8 @@ pub enum Words {
         guild: GuildId,
         campaign: CampaignId,
         player: UserId,
+        /// It goes from the presser to `player`, rather than between `player` and the GMs.
+        is_between_players: bool,
     },
 }
 
@@ -30,7 +32,10 @@ impl fmt::Display for Words {
                 write!(f, "say:{is_aside}:{:.60}", who.as_deref().unwrap_or_default())
             }
             Self::Mend { number } => write!(f, "mend:{number}"),
-            Self::Answer { guild, campaign, player } => write!(f, "answer:{guild}:{campaign}:{player}"),
+            Self::Answer { guild, campaign, player, is_between_players } => {
+                let verb = if *is_between_players { "reply" } else { "answer" };
+                write!(f, "{verb}:{guild}:{campaign}:{player}")
+            }
         }
     }
 }
@@ -46,7 +51,8 @@ impl FromStr for Words {
                 who: Some(who.join(":")).filter(|who| !who.is_empty()),
             },
             ["mend", digits] => Self::Mend { number: number(digits)? },
-            ["answer", guild, campaign, player] => Self::Answer {
+            [verb @ ("answer" | "reply"), guild, campaign, player] => Self::Answer {
+                is_between_players: verb == "reply",
                 guild: number(guild)?.into(),
                 campaign: number(campaign)?.into(),
                 player: number(player)?.into(),

@@ -74,6 +74,8 @@ impl Chronicle {
 
     fn name(&self, tag: &str) -> Option<String> {
         Some(match tag.split_at_checked(1)? {
+            ("@", role) if role.starts_with('&') => "a role".to_owned(),
+            (":" | "a", _) => format!(":{}:", tag.split(':').nth(1)?),
             ("@", id) => self.person(UserId(id.parse().ok()?)),
             ("#", id) => id.parse::<i64>().map(|_| "its channel".to_owned()).ok()?,
             ("t", at) => self.day(at.split(':').nth(1)?.parse().ok()?).strftime("on %-d %B").to_string(),

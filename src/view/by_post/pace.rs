@@ -7,16 +7,17 @@ use crate::game::by_post::answers::Typed;
 use crate::game::by_post::attendance::{Absence, Done, Ordered};
 use crate::game::by_post::awaited::Awaited;
 use crate::game::by_post::deadlines::{Extended, Nudged, Paused, Resumed};
-use crate::game::by_post::pace::{Reminder, Wait, Waiting};
+use crate::game::by_post::pace::{Wait, Waiting};
 use crate::game::by_post::quiet::QuietHours;
+use crate::game::by_post::reminders::{Nudges, Reminder, Stalled};
 use crate::game::by_post::requests::{Requested, Withdrawn};
 use crate::markdown::escape;
 use crate::text::Name;
 use crate::view::prelude::*;
 use crate::view::working::ability;
 
-/// The word to a GM when time is up.
-pub struct Overdue<'a>(pub &'a Name, pub &'a [Wait]);
+/// The word to a GM when time is up, or the game is waiting on them.
+pub struct Overdue<'a>(pub &'a Name, pub &'a Nudges);
 pub struct Late<'a>(pub &'a Wait);
 
 impl fmt::Display for CalledFor {
@@ -69,9 +70,24 @@ impl Tell for Awaited {
 
 impl Tell for Overdue<'_> {
     fn tell(&self, pen: &mut Pen) {
-        say!(pen, "{} · time is up", self.0);
-        self.1.iter().for_each(|wait| Late(wait).tell(pen));
-        say!(pen, "The game has not moved. Act for them with `who` or **Roll for the late**, or wait.");
+        let Self(campaign, Nudges { late, stalled, .. }) = self;
+        say!(
+            pen,
+            "{campaign} · {}",
+            if stalled.is_empty() { "time is up" } else { "the table is waiting on you" }
+        );
+        for Stalled { on, channel, since } in stalled {
+            let next = when(matches!(on, Waiting::Round(_)), " `/next` ends the round.");
+            say!(
+                pen,
+                "All were in for {on} in <#{channel}>, and no GM has acted there since {}.{next}",
+                moment(*since)
+            );
+        }
+        if !late.is_empty() {
+            late.iter().for_each(|wait| Late(wait).tell(pen));
+            say!(pen, "The game has not moved. Act for them with `who` or **Roll for the late**, or wait.");
+        }
     }
 }
 
@@ -203,6 +219,15 @@ impl Tell for Requested {
             when(request.blind, ", blind"),
             with(": ", request.reason.as_ref())
         );
+        pen.about(&self.1, |pen, left_out| {
+            if !left_out.is_empty() {
+                say!(
+                    pen,
+                    "-# In no state to roll: {}. Name them as `who` to ask all the same.",
+                    some_of(left_out)
+                );
+            }
+        });
     }
 }
 

@@ -6,7 +6,7 @@ use crate::game::by_post::notebook::{Notebook, Noted};
 use crate::game::by_post::posts::{OwnPost, SMALL_PRINT, Said};
 use crate::game::by_post::prose::literal;
 use crate::game::by_post::speakers::Portrayed;
-use crate::game::by_post::whispers::Whisper;
+use crate::game::by_post::whispers::{Player, Whisper};
 use crate::limits;
 use crate::markdown::escape;
 use crate::post::{Field, Form};
@@ -40,6 +40,11 @@ pub fn mended_body(post: &OwnPost) -> String {
     small_print.fold(post.prose.markup(), |body, line| body + "\n" + line)
 }
 
+/// What the table's log has in place of a post that was taken back.
+pub fn taken_back() -> String {
+    headed("A post", "(taken back)")
+}
+
 /// For the GMs, since new words could give an old roll another meaning.
 pub fn mending(entry: &Entry) -> String {
     let (author, earlier) = (with("", entry.actor.map(mention)), entry.public.as_deref().unwrap_or_default());
@@ -49,9 +54,10 @@ pub fn mending(entry: &Entry) -> String {
 pub fn receipt(said: &Said, labels: &[Label]) -> String {
     let Voice { name, .. } = &said.voice;
     format!(
-        "Posted as {name}: {}.{}{}",
+        "Posted as {name}: {}.{}{}{}",
         list(labels),
         when(said.ends_their_round, " That is their move for this round."),
+        with("", said.awaited_in.map(|channel| format!(" Their move is still awaited, in <#{channel}>."))),
         when(said.is_hidden, " That foe is hidden, so its name was kept back until `/foe reveal`.")
     )
 }
@@ -77,32 +83,38 @@ impl Tell for Portrayed {
     }
 }
 
-impl Whisper {
-    fn player(&self) -> String {
-        self.character
-            .as_ref()
-            .map_or(mention(self.player), |name| format!("{name} ({})", mention(self.player)))
+fn whisperer(party: Option<&Player>) -> String {
+    match party {
+        None => "the GM".to_owned(),
+        Some(Player { user, character: None }) => mention(*user),
+        Some(Player { user, character: Some(name) }) => format!("{name} ({})", mention(*user)),
     }
+}
 
+impl Whisper {
     pub fn account(&self) -> String {
-        match self.is_from_gm {
-            true => format!("The GM whispers to {}:\n{}", self.player(), self.words),
-            false => format!("{} whispers to the GM:\n{}", self.player(), self.words),
-        }
+        let from = if self.from.is_some() { whisperer(self.from.as_ref()) } else { "The GM".to_owned() };
+        format!("{from} whispers to {}:\n{}", whisperer(self.to.as_ref()), self.words)
     }
 
     /// The first line shows in a notification, so it holds none of the words.
     pub fn letter(&self, campaign: &Name) -> String {
         format!("{campaign} · {}", self.account())
     }
+
+    pub fn is_between_players(&self) -> bool {
+        self.from.is_some() && self.to.is_some()
+    }
 }
 
+pub const OVERHEARD: &str = "The GMs read it too.";
+
 pub fn whispered(whispers: &[Whisper]) -> String {
-    let hearers = whispers.iter().map(|it| if it.is_from_gm { it.player() } else { "the GM".to_owned() });
     format!(
-        "Whispered to {}:\n{}\n{SMALL_PRINT}It goes by DM, or if those are closed, with their next command. `/log` keeps it.",
-        some_of(hearers),
-        whispers.first().map_or("", |it| &it.words)
+        "Whispered to {}:\n{}\n{SMALL_PRINT}{}It goes by DM, or if those are closed, with their next command. `/log` keeps it.",
+        some_of(whispers.iter().map(|it| whisperer(it.to.as_ref()))),
+        whispers.first().map_or("", |it| &it.words),
+        when(whispers.iter().any(Whisper::is_between_players), format!("{OVERHEARD} "))
     )
 }
 

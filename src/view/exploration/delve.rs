@@ -10,8 +10,10 @@ use crate::view::prelude::*;
 
 impl Tell for Delved {
     fn tell(&self, pen: &mut Pen) {
-        let Self::Began { level, table } = self else { return say!(pen, "The delve is over.") };
-        say!(pen, "**The delve** is on level {level}. Each `/turn` burns light, and brings a rest nearer.");
+        let Self::Began { is_new, level, table } = self else { return say!(pen, "The delve is over.") };
+        let verb = if *is_new { "begins" } else { "goes on" };
+        say!(pen, "**The delve** {verb}. Each `/turn` burns light, and brings a rest nearer.");
+        pen.about(level, |pen, level| say!(pen, "-# Dungeon level {level}."));
         pen.about(table, |pen, table| {
             table.iter().for_each(|name| say!(pen, "Wandering monsters come from {name}."))
         });

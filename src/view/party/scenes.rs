@@ -1,6 +1,6 @@
 //! A party that is split.
 
-use crate::game::party::scenes::{Glimpse, Joined, Split};
+use crate::game::party::scenes::{Glimpse, JoinWarning, Joined, Split};
 use crate::view::prelude::*;
 use crate::view::working::time_of_day;
 
@@ -38,6 +38,20 @@ impl Tell for Split {
                 );
             }
         });
+    }
+}
+
+impl Tell for JoinWarning {
+    fn tell(&self, pen: &mut Pen) {
+        self.danger.tell(pen);
+        if !self.foes.is_empty() {
+            say!(
+                pen,
+                "{}Only the private scene has met {}, whom joining would name to everyone.",
+                when(self.danger.is_none(), "**Nothing has happened yet.** "),
+                some_of(&self.foes)
+            );
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::campaign::by_post::{Trial, WORKING};
 use crate::campaign::rolls::SecretRoll;
 use crate::game::by_post::answers::Answered;
+use crate::game::rolls::free::RevealWarning;
 use crate::game::rolls::free::{OpenRoll, Revealed, RolledInSecret, Screen};
 use crate::game::rolls::macros::{MacroChanged, MacroList};
 use crate::markdown::{clip, escape};
@@ -190,5 +191,18 @@ impl Tell for MacroList {
         if self.0.is_empty() {
             say!(pen, "No macros yet. Try `/macro save name:doors dice:2-in-6`.");
         }
+    }
+}
+
+impl Tell for RevealWarning {
+    fn tell(&self, pen: &mut Pen) {
+        let Self(number, roll) = self;
+        let place = roll.private_thread.map_or("a private scene".to_owned(), |thread| format!("<#{thread}>"));
+        say!(
+            pen,
+            "**Nothing is revealed yet.** Roll {number} belongs to {place}, and everyone here would read it:"
+        );
+        pen.secret_roll(*number, roll).tell(pen);
+        say!(pen, "To keep it private, type `/reveal {number}` there.");
     }
 }

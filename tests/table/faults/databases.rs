@@ -124,7 +124,7 @@ async fn a_closed_file_is_marked_while_it_has_a_deadline_which_is_found_even_wit
     std::fs::remove_file(&mark).expect("the deadline is marked");
     table.start_bot().await.unwrap();
     table.settle().await;
-    assert!(play(&mut table, &["wait 2d"]).await.contains("time is up"));
+    assert!(play(&mut table, &["wait 9d"]).await.contains("time is up"));
     table.stop_bot().await;
     assert!(!mark.exists());
 }

@@ -86,9 +86,12 @@ async fn a_forgotten_user_leaves_no_trace_and_the_game_goes_on() {
 
     game.play("/privacy forget:true\npress Forget").await;
     assert_eq!(traces(&game, &ANAS_WORDS, "ana"), [""; 0]);
-    assert_says(&game.play("restart\nas gm\n/undo").await, &["no change to undo"]);
+    assert_says(&game.play("restart\nas gm\n/char list\n/orders who:Mira").await, &["Gorm", "xkept"]);
+    // The whole game can still be taken back and put back, and neither brings her back.
+    assert_says(&game.play("/undo entry:3\npress Undo them all").await, &["Undone", "Gorm takes"]);
     assert_eq!(traces(&game, &ANAS_WORDS, "ana"), [""; 0]);
-    assert_says(&game.play("/char list\n/orders who:Mira").await, &["Gorm", "xkept"]);
+    assert_says(&game.play("/redo").await, &["Redone"]);
+    assert_eq!(traces(&game, &ANAS_WORDS, "ana"), [""; 0]);
 }
 
 #[tokio::test]
@@ -109,7 +112,7 @@ async fn a_deleted_campaign_leaves_no_trace_and_its_neighbour_is_kept() {
 async fn a_passer_by_who_is_forgotten_leaves_the_game_undoable() {
     let mut game = Game::barrow().await;
     game.play("/damage 3 target:Gorm\nas cy\n/roll 1d6\n/privacy forget:true\npress Forget me").await;
-    assert_says(&game.play("as gm\n/undo").await, &["Undone", "Gorm takes"]);
+    assert_says(&game.play("as gm\n/undo\npress Undo").await, &["Undone", "Gorm takes"]);
 }
 
 #[tokio::test]
@@ -132,15 +135,11 @@ async fn orders_do_not_pass_to_a_characters_next_player() {
 #[tokio::test]
 async fn words_that_only_a_gms_change_kept_for_undo_are_forgotten_too() {
     let mut game = Game::barrow().await;
-    // After Cy is forgotten, no undo data names Ana.
+    // Raising Gorm takes the words off his sheet.
     game.play(
         "/damage 30 target:Gorm
         as ana
         /lastwords xfarewell
-        as cy
-        /char create Korr fighter
-        /privacy forget:true
-        press Forget me
         as gm
         /char set status up who:Gorm
         as ana
@@ -149,5 +148,6 @@ async fn words_that_only_a_gms_change_kept_for_undo_are_forgotten_too() {
     )
     .await;
     assert_eq!(traces(&game, &["xfarewell"], "ana"), [""; 0]);
-    assert_says(&game.play("as gm\n/undo").await, &["no change to undo"]);
+    assert_says(&game.play("as gm\n/undo").await, &["Undone", "dead"]);
+    assert_eq!(traces(&game, &["xfarewell"], "ana"), [""; 0]);
 }

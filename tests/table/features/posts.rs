@@ -282,3 +282,34 @@ async fn a_held_ping_is_dropped_for_one_who_has_acted_meanwhile() {
     game.play("wait 11h\n/next\nas ana\n/say Still up.").await;
     assert_pings(&mut game, &[("wait 10h", "")]).await;
 }
+
+#[tokio::test]
+async fn a_long_post_is_taken_back_and_put_back_whole() {
+    let mut game = Game::barrow().await;
+    game.play("/say A word before.").await;
+    let said = game.turn(&format!("/say *{}end*", "stone by stone ".repeat(260))).await;
+    let parts: Vec<_> = posts(&said).iter().map(|it| (it.id, it.content.clone())).collect();
+    assert_eq!(parts.len(), 3);
+    game.play("/undo").await;
+    assert!(parts.iter().all(|(id, _)| game.0.discord().message(*id).is_none()));
+    let log = game.play("as ana\n/log").await;
+    assert!(log.contains("A word before.") && !log.contains("stone"), "{log}");
+
+    game.play("restart\nas gm").await;
+    let again = game.turn("/redo").await;
+    assert!(posts(&again).iter().map(|it| &it.content).eq(parts.iter().map(|(_, words)| words)));
+    let ids: Vec<_> = posts(&again).iter().map(|it| it.id).collect();
+    game.play("/undo").await;
+    assert!(ids.iter().all(|id| game.0.discord().message(*id).is_none()));
+}
+
+#[tokio::test]
+async fn a_gm_in_their_quiet_hours_is_reminded_when_those_end() {
+    let mut game = Game::barrow().await;
+    let hour = |from_now: i64| (jiff::Timestamp::now().as_second() / 3_600 + from_now) % 24;
+    game.play(&format!("/campaign set pace 24h\n/quiet from:{}:00 until:{}:00 zone:UTC", hour(23), hour(5)))
+        .await;
+    game.play("/request check str\nas ana\npress Roll").await;
+    assert!(!game.play("wait 25h").await.contains("DM to gm"));
+    assert_says(&game.play("wait 5h").await, &["[DM to gm]", "waiting on you"]);
+}

@@ -45,6 +45,7 @@ async fn play_and_undo(game: &mut Game, generator: &mut Generator) -> Checked {
             is_in_the_game(step)
                 && !step.runs(&["undo", "redo", "campaign pause"])
                 && !step.presses("Undo")
+                && !step.presses("Take back")
                 && !step.presses("Moving?")
         });
         game.play(&step).await?;
@@ -55,9 +56,18 @@ async fn play_and_undo(game: &mut Game, generator: &mut Generator) -> Checked {
     }
     game.play(&Step::line(GM, "restart")).await?;
     for earlier in states[CHANGES / 2..CHANGES].iter().rev() {
-        // It asks first if a channel has been bound since the change.
-        if let Some(button) = game.play(&Step::line(GM, "/undo")).await?.confirmation() {
-            game.play(&Step::press(GM, button)).await?;
+        // Posts that changed nothing may come first.
+        let now = undoable(&game.export().await?);
+        while undoable(&game.export().await?) == now {
+            let reply = game.play(&Step::line(GM, "/undo")).await?;
+            // If it asks, its last button is for the last thing done, in any scene.
+            let buttons = reply.messages().filter(|it| it.content.contains("Nothing is undone yet"));
+            let button = buttons.filter_map(|it| it.buttons.last()).map(|it| it.label.clone()).next();
+            match button {
+                Some(button) => drop(game.play(&Step::press(GM, &button)).await?),
+                None if reply.messages().any(|it| it.content.starts_with("Undone")) => {}
+                None => return Err(game.failure("Nothing was undone.")),
+            }
         }
         require_state(game, earlier).await?;
     }
