@@ -72,6 +72,8 @@ pub const ASKED: Limit = Limit::new("The number of characters in a request", 1, 
 pub const SECRET_ROLLS: Limit = Limit::new("The number of secret rolls on the screen", 0, 200);
 pub const UNDO_AT_ONCE: Limit = Limit::new("The number of changes undone at once", 1, 200);
 pub const UPLOAD: Limit = Limit::new("A file's size in bytes", 1, 8 << 20);
+/// The largest that is ever fetched, since a bought module is full of pictures.
+pub const MODULE_FILE: Limit = Limit::new("A module's size in bytes", 1, 32 << 20);
 pub const RULE_SET_FILE: Limit = Limit::new("A rule-set file's size in bytes", 1, 256 << 10);
 pub const CLASSES: Limit = Limit::new("The number of classes", 1, 100);
 

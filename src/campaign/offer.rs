@@ -1,5 +1,6 @@
 //! What a button stands for. It is stored under a random key, and lives for as long as it applies.
 
+use crate::campaign::adventure::offer::AdventureOffer;
 use crate::campaign::tables::KeptMonster;
 use crate::ids::UserId;
 use crate::rules::book::conditions::is_usual;
@@ -152,6 +153,7 @@ pub enum Offer {
         surprised: Option<Side>,
         step: Meeting,
     },
+    Adventure(AdventureOffer),
     Halt {
         order: RestOrder,
         stamp: i64,

@@ -64,6 +64,11 @@ pub struct Delve {
     pub rounds_since_rest: Span,
     /// The face of the latest wandering check.
     pub last_check: Option<Secret<i64>>,
+    /// In six, and the turns between checks, where they are not the usual ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chance: Option<i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub every_turns: Option<i64>,
     /// Where the scene is, in an adventure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<Part>,
@@ -74,6 +79,16 @@ pub struct Delve {
 pub struct Journey {
     pub terrain: Name,
     pub days_since_rest: i64,
+}
+
+impl Delve {
+    pub fn chance(&self) -> i64 {
+        self.chance.unwrap_or(1)
+    }
+
+    pub fn between_checks(&self) -> Span {
+        Span::TURN * self.every_turns.unwrap_or(2).max(1)
+    }
 }
 
 impl Scene {

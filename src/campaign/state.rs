@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::adventure::picture::Picture;
 use super::adventure::state::{Part, RoomState, WayState};
 use super::by_post::{Away, Request, WaitOnGm};
 use super::expected::Expected;
@@ -50,6 +51,7 @@ pub struct Campaign {
     pub adventures: Tracked<i64, Adventure>,
     pub rooms: Tracked<Part, RoomState>,
     pub ways: Tracked<Part, WayState>,
+    pub pictures: Tracked<Part, Picture>,
     pub offers: Tracked<OfferKey, Offered>,
     pub seats: Single<Seats>,
     pub tallies: Single<Tallies>,
@@ -163,6 +165,7 @@ impl Campaign {
             adventures: Tracked::default(),
             rooms: Tracked::default(),
             ways: Tracked::default(),
+            pictures: Tracked::default(),
             offers: Tracked::default(),
             seats: Single::default(),
             tallies: Single::default(),
@@ -180,7 +183,7 @@ impl Campaign {
     }
 
     /// Each kind of record, under the name that it is stored by.
-    pub fn records(&mut self) -> [(&'static str, Undo, &mut dyn Records); 20] {
+    pub fn records(&mut self) -> [(&'static str, Undo, &mut dyn Records); 21] {
         [
             (SETUP, Undo::Restores, &mut self.setup.0),
             ("rulebook", Undo::Restores, &mut self.rulebook.0),
@@ -194,6 +197,7 @@ impl Campaign {
             ("adventure", Undo::Restores, &mut self.adventures),
             ("room", Undo::Restores, &mut self.rooms),
             ("way", Undo::Restores, &mut self.ways),
+            ("picture", Undo::Restores, &mut self.pictures),
             ("offer", Undo::Follows, &mut self.offers),
             ("seats", Undo::Leaves, &mut self.seats.0),
             ("tallies", Undo::Leaves, &mut self.tallies.0),

@@ -3,6 +3,7 @@
 //! An action may stop half-way with a refusal. Whoever called it rolls the guild back.
 
 pub mod admin;
+pub mod adventure;
 pub mod by_post;
 pub mod combat;
 pub mod effects;

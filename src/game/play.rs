@@ -1,5 +1,6 @@
 //! What an action is given: who is asking and where, the state, and dice.
 
+use crate::campaign::adventure::state::Part;
 use crate::campaign::by_post::Trial;
 use crate::campaign::offer::Wanderers;
 use crate::campaign::rolls::SecretRoll;
@@ -88,6 +89,10 @@ pub struct Notes {
     pub rewound: Vec<(CreatureId, Creature)>,
     /// The reply carries the button that opens `/play`.
     pub invites: bool,
+    /// Who has tried which skill, and whether they passed, for a room to answer.
+    pub tries: Vec<(CreatureId, Name, bool)>,
+    /// The way that they were aimed at.
+    pub way: Option<Part>,
     keys_used: i64,
 }
 

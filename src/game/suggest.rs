@@ -1,7 +1,9 @@
 //! What autocomplete may offer the caller. It never holds what they could not find by typing.
 
+use crate::game::adventure::{library, rooms};
 use crate::game::exploration::skills;
 use crate::game::treasure::haul;
+use crate::markdown::clip;
 use crate::rules::magic::casting::repertoire;
 use crate::rules::treasure::item::Item;
 use std::borrow::Cow;
@@ -171,6 +173,15 @@ pub fn tables(play: &Play, typed: &str) -> Vec<Suggestion> {
         play.campaign.tables.values().filter(|it| it.is_open || play.is_gm()).map(|it| it.name.as_typed()),
         typed,
     )
+}
+
+pub fn adventures(play: &Play, typed: &str) -> Vec<Suggestion> {
+    narrow(play.campaign.adventures.values().filter(|_| play.is_gm()).map(|it| &it.name), typed)
+}
+
+pub fn rooms(play: &Play, typed: &str) -> Vec<Suggestion> {
+    let all = library::find(play, None).into_iter().flat_map(|key| &play.campaign.adventures[key].rooms);
+    narrow(all.filter(|it| it.key.is_some()).map(|it| clip(&rooms::title(it), 90)), typed)
 }
 
 pub fn hauled(play: &Play, typed: &str) -> Vec<Suggestion> {

@@ -2,15 +2,18 @@
 //! morale falling due. An undo sets off none of it.
 
 use crate::campaign::offer::Offer;
+use crate::game::adventure::tries::{self, Settled};
 use crate::game::combat::foes::count_as_defeated;
 use crate::game::exploration::delve::Darkness;
 use crate::game::exploration::rolling::Befell;
 use crate::game::exploration::{delve, hooks};
 use crate::game::prelude::*;
+use crate::secret::Secret;
 use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Triggered {
+    pub settled: Vec<Secret<Settled>>,
     pub befell: Vec<Befell>,
     pub darkness: Darkness,
     pub morale_is_due: bool,
@@ -19,10 +22,11 @@ pub struct Triggered {
 pub fn fire(play: &mut Play) -> Refusable<Triggered> {
     if play.notes.asks_first
         || play.notes.is_a_post
-        || play.notes.hooks.is_empty() && !play.campaign.game_has_changed()
+        || play.notes.hooks.is_empty() && play.notes.tries.is_empty() && !play.campaign.game_has_changed()
     {
         return Ok(Triggered::default());
     }
+    let settled = tries::settle(play);
     let befell = hooks::fire(play)?;
     let changed =
         || play.campaign.creatures.changed().filter_map(|(id, before, after)| Some((id, before?, after?)));
@@ -48,7 +52,7 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
         }
     }
     play.scene = here;
-    Ok(Triggered { befell, darkness: delve::settle_darkness(play), morale_is_due })
+    Ok(Triggered { settled, befell, darkness: delve::settle_darkness(play), morale_is_due })
 }
 
 /// At the first death among the foes in sight, and when half of them are out of the fight.

@@ -13,6 +13,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::config::Config;
+use crate::session::adventure::pdf;
 
 type Finished = Result<(), Box<dyn Error>>;
 
@@ -46,12 +47,17 @@ enum Command {
     Doctor(doctor::Options),
     /// Copy every database into a folder, even while the bot runs
     Backup { dir: PathBuf },
+    #[command(name = pdf::COMMAND, hide = true)]
+    PdfText,
 }
 
 /// Runs the program, with the process's arguments and environment.
 pub fn run() -> ExitCode {
     let command = Arguments::parse().command;
     let run = || -> Finished {
+        if matches!(command, Some(Command::PdfText)) {
+            return Ok(pdf::serve()?);
+        }
         let config = Config::load()?;
         tokio::runtime::Runtime::new()?.block_on(dispatch(command, config))
     };
@@ -83,6 +89,7 @@ async fn dispatch(command: Option<Command>, config: Config) -> Finished {
         Command::Serve => serve::serve(config).await,
         Command::Play { script } => Ok(crate::local::play(script, config.data_dir).await?),
         Command::Doctor(options) => doctor::doctor(config, options).await,
+        Command::PdfText => unreachable!("it runs before any setting is read"),
         Command::Backup { dir } => backup::backup(config, dir).await,
     }
 }

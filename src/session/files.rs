@@ -1,7 +1,7 @@
 //! Commands that send or take a file: the export, the rule set, a portrait and the whole log.
 
 mod log_text;
-mod picture;
+pub mod picture;
 
 use std::borrow::Cow;
 
@@ -42,7 +42,7 @@ enum Refused {
 impl Mistake for Refused {}
 
 /// Named after the campaign, in characters that are safe in any file name.
-fn file(campaign: &Name, ending: &str, bytes: Vec<u8>) -> File {
+pub fn file(campaign: &Name, ending: &str, bytes: Vec<u8>) -> File {
     let plain = deunicode::deunicode_with_tofu(campaign.as_typed(), " ").replace('\'', "");
     let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let stem = Some(words.collect::<Vec<_>>().join("-").to_lowercase()).filter(|stem| !stem.is_empty());
@@ -67,14 +67,14 @@ impl Upload<'_> {
         Ok(on_a_thread(move || -> Refusable<_> { Ok(Image::new(&picture::portrait(&bytes)?)?) }).await??)
     }
 
-    async fn fetch(self, limit: Limit) -> Refusable<Vec<u8>> {
+    pub async fn fetch(self, limit: Limit) -> Refusable<Vec<u8>> {
         ensure!(self.size > 0, Refused::Empty);
         limit.check(self.size)?;
         self.bytes.await
     }
 }
 
-fn decode(bytes: &[u8]) -> Refusable<Cow<'_, str>> {
+pub fn decode(bytes: &[u8]) -> Refusable<Cow<'_, str>> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text),
         (_, _, true) => Err(Refused::NotText.into()),

@@ -1,5 +1,6 @@
 //! One action from end to end: run it, decide who is told what, and commit.
 
+pub mod adventure;
 pub mod boards;
 pub mod deadlines;
 pub mod files;

@@ -9,6 +9,7 @@ use crate::campaign::offer::Offer;
 use crate::game::admin::undo::rewind;
 use crate::game::play::Visit;
 use crate::refusal::{Refusal, ensure};
+use crate::session::adventure::forms;
 use crate::session::panel::taps;
 use crate::session::pasting;
 
@@ -30,6 +31,7 @@ pub async fn press(asker: &dyn Asker, id: &str, given: Option<Vec<String>>) -> R
         Press::UndoFromDm { guild, place, campaign, number } => {
             return undo::grant_from_dm(asker, guild, place, campaign, number).await;
         }
+        Press::Adventure(kind, about) => return forms::press(asker, kind, about, given).await,
         Press::Export => return files::export(asker).await,
         Press::Pause(campaign) => return deadlines::pause(asker, Some(campaign)).await,
         Press::Words(words) => {

@@ -14,6 +14,9 @@ use crate::text::keywords;
 keywords! {
     /// Something to read, which needs no stored state.
     pub enum Listing { Party, Characters, Foes, Fight, Gear, Book, Macros, Screen, Log, Catchup, Notes, Time, Scenes, Haul, Tables, Table, Entry }
+
+    /// A form for an adventure or a room, or something to read of a room.
+    pub enum AdventurePress { Import, Add, Edit, Read, Map }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +48,7 @@ pub enum Press {
     Tap(Tap),
     /// A form that a command opened, and the name that it was given.
     Paste(Pasted, Option<String>),
+    Adventure(AdventurePress, Option<String>),
     Pause(CampaignId),
     Words(Words),
 }
@@ -93,6 +97,9 @@ impl fmt::Display for Press {
                     u8::from(*is_private_thread)
                 )
             }
+            Self::Adventure(kind, about) => {
+                write!(f, "adventure:{kind}::{}", about.as_deref().unwrap_or_default())
+            }
             Self::Export => f.write_str("export"),
             Self::Forget => f.write_str("forget"),
             Self::Pause(campaign) => write!(f, "pause:{campaign}"),
@@ -136,6 +143,9 @@ impl FromStr for Press {
                 let place =
                     Place { channel: channel.into(), home: home.into(), is_private_thread: is_private == 1 };
                 Self::UndoFromDm { guild: guild.into(), place, campaign: campaign.into(), number }
+            }
+            ["adventure", kind, "", about] => {
+                Self::Adventure(kind.parse().map_err(drop)?, (!about.is_empty()).then(|| about.to_owned()))
             }
             ["export"] => Self::Export,
             ["forget"] => Self::Forget,

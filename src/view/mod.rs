@@ -1,6 +1,7 @@
 //! Outcomes and state, as messages for one audience.
 
 pub mod admin;
+pub mod adventure;
 pub mod briefings;
 pub mod buttons;
 pub mod by_post;

@@ -1,6 +1,6 @@
 //! Adventures in play. Their content is `reading::adventure::model`.
 
-#![allow(dead_code, reason = "its actions come next")]
-
+pub mod offer;
+pub mod picture;
 pub mod rooms;
 pub mod state;

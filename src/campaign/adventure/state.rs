@@ -1,11 +1,12 @@
 //! What has happened in an adventure: a record for each room and way that play has touched.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{CreatureId, SceneId};
+use crate::ids::SceneId;
 use crate::rules::creature::Creature;
+use crate::rules::span::Span;
 
 /// The main scene's id.
 const MAIN: SceneId = SceneId(0);
@@ -78,21 +79,25 @@ impl TrapState {
     }
 }
 
-/// Each character who has had their one try at a skill, and their level then.
-pub type Tries = BTreeSet<(CreatureId, String, i64)>;
+/// The name of each character who has had their one try, the skill, and their level then.
+pub type Tries = BTreeSet<(String, String, i64)>;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RoomState {
     /// Entered, or shown by the GM.
     pub seen: Known,
-    /// Its text for the players has been read to them.
-    pub heard: Known,
+    /// What was last read aloud, by who knows it.
+    pub heard: BTreeMap<SceneId, String>,
     pub is_visited: bool,
     /// Positions in the room's `foes` of those that have been brought into play.
     pub met: BTreeSet<usize>,
     /// Foes that were alive here when the party left.
     pub left: Vec<Creature>,
+    /// The time up to which their effects have run.
+    pub left_at: Span,
+    /// A door has been battered, so its foes cannot be surprised.
+    pub is_alerted: bool,
     /// Positions in the room's `treasure`.
     pub found: BTreeSet<usize>,
     pub taken: BTreeSet<usize>,

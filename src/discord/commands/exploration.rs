@@ -4,6 +4,7 @@ use crate::campaign::offer::RestOrder;
 use crate::campaign::tables::Hook;
 use crate::discord::commands::prelude::*;
 use crate::discord::commands::run::upload;
+use crate::game::adventure::moving;
 use crate::game::exploration::{delve, rolling, skills, tables, travel as road};
 use crate::rules::party::sheet::FULLY_RESTED;
 use crate::session::pasting;
@@ -85,7 +86,7 @@ async fn dungeon_start(
 /// Leave the dungeon (GM)
 #[poise::command(slash_command)]
 async fn dungeon_end(ctx: Context<'_>) -> Handled {
-    act(ctx, Manner::Public, delve::end).await
+    act(ctx, Manner::Public, moving::leave).await
 }
 
 /// Paste or upload a random table (GM)

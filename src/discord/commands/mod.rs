@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 mod admin;
+mod adventure;
 mod by_post;
 mod combat;
 mod effects;
@@ -30,6 +31,7 @@ pub fn all() -> Vec<Command> {
         rolls::commands,
         effects::commands,
         exploration::commands,
+        adventure::commands,
         foes::commands,
         treasure::commands,
         health::commands,

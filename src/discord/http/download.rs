@@ -39,7 +39,9 @@ impl Http {
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await? {
             bytes.extend(chunk);
-            limits::UPLOAD.check(bytes.len()).map_err(|error| SendError::Unavailable(error.to_string()))?;
+            limits::MODULE_FILE
+                .check(bytes.len())
+                .map_err(|error| SendError::Unavailable(error.to_string()))?;
         }
         Ok(bytes)
     }

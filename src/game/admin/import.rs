@@ -1,5 +1,6 @@
 //! Taking in an exported campaign, which is checked like anything typed.
 
+use crate::game::adventure::check;
 use crate::game::exploration::tables;
 use crate::game::treasure::haul::PRIVATE_SERIES;
 use crate::rules::book::settings::Death;
@@ -128,6 +129,11 @@ pub fn import(
         let within = |cause| Refused::Within(creature.name.to_string(), cause);
         *creature = checked(creature.clone(), &rules).map_err(within)?;
     }
+    for id in campaign.rooms.keys_where(|it| !it.left.is_empty()) {
+        let left = &mut campaign.rooms.edit(id).left;
+        ensure!(left.iter().all(Creature::is_foe), Refused::Inconsistent("Only foes are `left` in a room."));
+        *left = left.drain(..).map(|it| checked(it, &rules)).collect::<Refusable<_>>()?;
+    }
     require_rulebook_fits(campaign)?;
     let checked = check_finds(campaign).and_then(|()| check_whole(campaign));
     campaign.tallies.edit().ids =
@@ -161,6 +167,7 @@ pub(super) fn require_sound(campaign: &Campaign, death: Death) -> Refusable<()> 
     require_distinct_names(campaign)?;
     campaign.setup.settings.check()?;
     tables::check_all(campaign)?;
+    check::all(campaign)?;
     let (rules, mut changed) =
         (campaign.rules(), campaign.creatures.changed().filter_map(|(.., after)| after));
     changed.try_for_each(|creature| checked(creature.clone(), &rules).map(drop))?;
@@ -351,6 +358,7 @@ fn check_whole(campaign: &Campaign) -> Refusable<i64> {
 fn check_finds(campaign: &mut Campaign) -> Refusable<()> {
     let rules = campaign.rules();
     tables::check_all(campaign)?;
+    check::all(campaign)?;
     limits::BESTIARY.check(campaign.bestiary.len())?;
     campaign.bestiary.values().try_for_each(|kept| Pattern::of(&kept.monster, &rules).map(drop))?;
     let mut counts: Vec<_> = campaign.bestiary.keys().chain(campaign.tables.keys()).copied().collect();

@@ -76,6 +76,7 @@ pub fn answer(play: &mut Play, key: RequestId, for_late: bool) -> Refusable<Vec<
         play.notes.announced |= shaken.as_ref().and_then(Secret::public).is_some_and(|shaken| shaken.to == 0);
         let effort = match (&request.ask, &trial) {
             (Wanted::Skill { name, .. }, Trial::Skill(roll)) => {
+                play.notes.tries.push((id, name.clone(), roll.passed()));
                 let rules = play.rules.clone();
                 let (_, skill) = rules.book.skills.require(name.as_typed(), "skill")?;
                 Some(Effort::spend(play, id, skill, roll.passed() && !request.blind)?)

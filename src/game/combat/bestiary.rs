@@ -219,7 +219,7 @@ fn as_monster(line: StatLine, notes: &mut Vec<String>) -> Refusable<Monster> {
     })
 }
 
-fn keep(play: &mut Play, mut kept: KeptMonster) -> Refusable<()> {
+pub fn keep(play: &mut Play, mut kept: KeptMonster) -> Refusable<()> {
     // A list is of one room's foes, and not of their kind.
     if kept.monster.hp.len() > 1 {
         kept.monster.hp.clear();

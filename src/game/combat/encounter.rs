@@ -18,8 +18,8 @@ pub struct Encounter {
     pub rolled: Option<Secret<TableRolled>>,
     /// `None` if a table's entry names no monster.
     pub met: Option<(Name, i64)>,
-    /// With its unit.
-    pub distance: String,
+    /// With its unit. In a room there is none.
+    pub distance: Option<String>,
     pub surprise: Surprise,
     pub reaction: Secret<Reaction>,
     pub arrived: Option<Arrived>,
@@ -64,19 +64,40 @@ fn open(
         (true, (false, false)) => (4, 6, "yards"),
         (true, _) => (1, 4, "yards"),
     };
-    let distance = format!("{} {unit}", play.cup.secret().dice(dice, sides_each).total() * 10);
+    let distance = Some(format!("{} {unit}", play.cup.secret().dice(dice, sides_each).total() * 10));
     let (reaction, mut arrived) = (procedures::reaction(0, play.cup), None);
     if let Some(((name, count), pattern)) = met.as_ref().zip(pattern) {
         let name = creature_name(&without_commas(name.as_typed()))?;
         let ids = foes::enlist(play, &name, &pattern, *count, true)?;
-        let surprised = surprise.caught_out();
-        for step in [Meeting::Reveal, Meeting::Fight, Meeting::Drop] {
-            play.offer_to_gm(Offer::Meet { foes: ids.clone(), surprised, step });
-        }
+        offer_meeting(play, &ids, &surprise);
         arrived = Some(Arrived { doubts: Secret::new(notes), ..foes::arrived(play, ids) });
     }
     others.into_iter().for_each(|met| play.offer_encounter(met));
     Ok(Secret::new(Encounter { rolled, met, distance, surprise, reaction, arrived }))
+}
+
+/// The same for hidden foes who are in play already, in the room that the party has entered.
+pub fn in_a_room(play: &mut Play, ids: Vec<CreatureId>, are_ready: bool, notes: Vec<String>) -> Encounter {
+    let stealth =
+        ids.iter().filter_map(|id| play.creature(*id).foe()).map(|it| it.notes.surprises_on()).min();
+    let mut surprise = Surprise::roll(stealth.flatten(), foes::is_lit(play), play.cup.secret());
+    surprise.caught.1 &= !are_ready;
+    offer_meeting(play, &ids, &surprise);
+    let arrived = Some(Arrived { doubts: Secret::new(notes), ..foes::arrived(play, ids) });
+    Encounter {
+        rolled: None,
+        met: None,
+        distance: None,
+        surprise,
+        reaction: procedures::reaction(0, play.cup),
+        arrived,
+    }
+}
+
+fn offer_meeting(play: &mut Play, ids: &[CreatureId], surprise: &Surprise) {
+    for step in [Meeting::Reveal, Meeting::Fight, Meeting::Drop] {
+        play.offer_to_gm(Offer::Meet { foes: ids.to_vec(), surprised: surprise.caught_out(), step });
+    }
 }
 
 pub fn meet(play: &mut Play, ids: Vec<CreatureId>, surprised: Option<Side>, step: Meeting) -> Refusable<Met> {

@@ -14,8 +14,6 @@ use crate::rules::span::{Lasting, Span};
 use crate::rules::treasure::item::Item;
 use crate::secret::Secret;
 
-const BETWEEN_CHECKS: Span = Span(2 * Span::TURN.0);
-pub const WANDERING_CHANCE: i64 = 1;
 /// One turn in this many is for rest.
 const TURNS_TO_A_REST: i64 = 6;
 const DARK: &str = "in the dark";
@@ -79,6 +77,8 @@ pub fn start(play: &mut Play, level: Option<i64>, table: Option<String>) -> Refu
         rounds_since_check: Span::NONE,
         rounds_since_rest: Span::NONE,
         last_check: None,
+        chance: None,
+        every_turns: None,
         room: None,
     };
     let is_new = play.scene().delve.is_none();
@@ -129,6 +129,10 @@ pub fn refresh(play: &mut Play, source: &str) -> bool {
     !tired.is_empty()
 }
 
+pub fn rest_is_due(delve: &Delve) -> bool {
+    delve.rounds_since_rest >= Span::TURN * (TURNS_TO_A_REST - 1)
+}
+
 /// `light` is what was left before the span passed. Anything longer than a turn is spent camped or waiting.
 pub fn pass(play: &mut Play, span: Span, is_a_rest: bool, light: Option<Span>) -> Refusable<Vec<Delving>> {
     let (Some(mut delve), mut events) = (play.scene().delve.clone(), Vec::new()) else {
@@ -137,10 +141,10 @@ pub fn pass(play: &mut Play, span: Span, is_a_rest: bool, light: Option<Span>) -
         return Ok(Vec::from_iter(is_refreshed.then_some(Delving::Refreshed)));
     };
     delve.rounds_since_check = if span > Span::TURN { Span::NONE } else { delve.rounds_since_check + span };
-    if delve.rounds_since_check >= BETWEEN_CHECKS && play.scene().fight.is_none() {
-        delve.rounds_since_check = delve.rounds_since_check.split(BETWEEN_CHECKS).1;
+    if delve.rounds_since_check >= delve.between_checks() && play.scene().fight.is_none() {
+        delve.rounds_since_check = delve.rounds_since_check.split(delve.between_checks()).1;
         if !play.notes.is_replay {
-            let (face, sighted) = wanderers::check(play, WANDERING_CHANCE)?;
+            let (face, sighted) = wanderers::check(play, delve.chance())?;
             delve.last_check = Some(Secret::new(face));
             events.extend(sighted.map(Box::new).map(Delving::Sighted));
         }

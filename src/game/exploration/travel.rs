@@ -2,6 +2,7 @@
 
 use crate::campaign::offer::{Lapse, Offer, RestOrder};
 use crate::campaign::scene::Journey;
+use crate::game::adventure::moving;
 use crate::game::exploration::wanderers::Sighted;
 use crate::game::exploration::{delve, wanderers};
 use crate::game::pick::PARTY;
@@ -93,7 +94,7 @@ pub fn travel(
         return play.ask_first(danger, [Offer::Travel { terrain: name.clone(), order, stamp: play.stamp() }]);
     }
     if play.scene().delve.is_some() {
-        delve::end(play)?;
+        moving::leave(play)?;
     }
     let (mut miles, mut slowest, mut eaten, mut wearied) = (0, None, 0, false);
     let (mut hungry, mut lost, mut sighted) = (BTreeMap::new(), Vec::new(), Vec::<Sighted>::new());

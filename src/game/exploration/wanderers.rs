@@ -4,9 +4,10 @@ use crate::campaign::offer::Wanderers;
 use crate::campaign::tables::{Hook, KeptMonster};
 use crate::dice::Formula;
 use crate::game::combat::bestiary;
-use crate::game::exploration::rolling::TableRolled;
+use crate::game::exploration::rolling::{EntryRolled, TableRolled};
 use crate::game::exploration::{rolling, tables};
 use crate::game::prelude::*;
+use crate::reading::adventure::model::{Foes, Wandering};
 use crate::reading::amounts::amount;
 use crate::reading::printed::stat_line;
 use crate::rules::book::monsters::Monster;
@@ -67,11 +68,41 @@ pub fn named(play: &mut Play, met: &Wanderers, count: Option<Formula>) -> Refusa
     Ok(Sighting { line: met.line.clone(), ..muster(play, kept, count.or(listed), notes)? })
 }
 
+/// A monster with no figures is left to the row's words.
+fn of_the_adventure(play: &mut Play, table: Wandering, count: Option<Formula>) -> Refusable<Sighting> {
+    let thrown = table.die()?.roll(&mut play.cup.secret())?;
+    let row = table.rows.iter().find(|row| (row.from..=row.to).contains(&thrown.total));
+    let mut all = Vec::new();
+    for Foes { name, count, line } in row.iter().flat_map(|it| it.foes.clone()) {
+        let line = line.filter(|it| bestiary::statted_in(play, it).is_some());
+        if line.is_some() || bestiary::known(play, &name).is_some() {
+            let count = Some(amount(&count)?.roll(&mut play.cup.secret())?.total);
+            all.push(Wanderers { monster: Name::new(&name)?, count, line });
+        }
+    }
+    let mut all = all.into_iter();
+    let sighting = all.next().map(|met| named(play, &met, count)).transpose()?.unwrap_or_default();
+    let entries = Vec::from_iter(
+        row.map(|it| EntryRolled { parts: vec![(it.text.clone(), None)], further: Vec::new() }),
+    );
+    let rolled = Some(Secret::new(TableRolled {
+        name: Name::new("Wandering monsters")?,
+        thrown,
+        entries,
+        is_cut_short: false,
+    }));
+    Ok(Sighting { rolled, others: all.collect(), ..sighting })
+}
+
 pub fn roll(play: &mut Play, table: Option<i64>, count: Option<Formula>) -> Refusable<Sighting> {
     let (campaign, scene) = (&*play.campaign, play.scene());
     let own =
         scene.delve.as_ref().and_then(|delve| tables::named(campaign, delve.table.as_ref()?.as_typed()));
     let hooked = || campaign.tables.keys_where(|it| it.hooks.contains(&Hook::Wandering)).pop();
+    let listed = campaign.room_of(play.scene).and_then(|room| campaign.wandering(room));
+    if let Some(listed) = listed.filter(|it| table.or(own).is_none() && !it.rows.is_empty()) {
+        return of_the_adventure(play, listed.clone(), count);
+    }
     let Some(key) = table.or(own).or_else(hooked) else {
         let terrain = scene
             .journey

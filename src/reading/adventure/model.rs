@@ -4,7 +4,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::keywords;
+use super::words::one_line;
+use crate::limits::Limit;
+use crate::reading::printed::TableDie;
+use crate::refusal::Mistake;
+use crate::text::{keywords, quote};
+
+pub const TEXT_BYTES: Limit = Limit::new("The size in bytes of an adventure's text", 1, 2 << 20);
+/// Corridors count.
+pub const ROOMS: Limit = Limit::new("The number of rooms in an adventure", 1, 3_000);
+pub const WAYS: Limit = Limit::new("The number of ways in an adventure", 0, 10_000);
 
 /// A ten-foot square: x runs east, and y south. Each level has its own grid.
 pub type Cell = (i32, i32);
@@ -124,7 +133,7 @@ impl Direction {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Way {
-    /// Positions in [`Adventure::rooms`]. `None` is outside.
+    /// Positions in [`Adventure::rooms`]. `None` is outside or, in a guess, somewhere that is not told.
     pub rooms: [Option<usize>; 2],
     pub kind: WayKind,
     pub secret: bool,
@@ -168,12 +177,56 @@ pub struct WanderingRow {
     pub to: i64,
     /// As a row of any table: `1d4 orcs, arguing`.
     pub text: String,
+    #[serde(default)]
+    pub foes: Vec<Foes>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("The wandering monsters' die is like `1d6` or `2d6`, not {}.", quote(.0))]
+pub struct NoDie(String);
+
+impl Mistake for NoDie {}
+
+impl Wandering {
+    pub fn die(&self) -> Result<TableDie, NoDie> {
+        TableDie::parse(&self.die).ok_or_else(|| NoDie(self.die.clone()))
+    }
 }
 
 impl Adventure {
+    /// Leaves a paragraph on each line of its long texts, and the others on one line, as a download has them.
+    pub fn tidy(&mut self) {
+        let paragraphs = |text: &mut String| {
+            *text = text.lines().map(one_line).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n");
+        };
+        let (mut lines, mut foes, mut traps) = (vec![&mut self.name], Vec::new(), Vec::new());
+        paragraphs(&mut self.text);
+        for room in &mut self.rooms {
+            [&mut room.text, &mut room.read_aloud].into_iter().for_each(paragraphs);
+            lines.push(&mut room.name);
+            lines.extend(room.treasure.iter_mut().map(|it| &mut it.text));
+            foes.extend(&mut room.foes);
+            traps.extend(&mut room.traps);
+        }
+        for way in &mut self.ways {
+            lines.push(&mut way.text);
+            traps.extend(&mut way.trap);
+        }
+        for row in self.wandering.iter_mut().flat_map(|it| &mut it.rows) {
+            lines.push(&mut row.text);
+            foes.extend(&mut row.foes);
+        }
+        for Foes { name, count, line } in foes {
+            count.retain(|c| !c.is_whitespace());
+            lines.extend([name].into_iter().chain(line));
+        }
+        lines.extend(traps.into_iter().flat_map(|it| [&mut it.text].into_iter().chain(&mut it.power)));
+        lines.into_iter().for_each(|text| *text = one_line(text));
+    }
+
     /// The room at the first way in from outside, or else the first.
     pub fn entrance(&self) -> usize {
-        let outer = self.ways.iter().filter(|way| way.rooms.contains(&None));
+        let outer = self.ways.iter().filter(|way| way.rooms.contains(&None) && !way.is_guess);
         outer.flat_map(|way| way.rooms).flatten().next().unwrap_or(0)
     }
 }

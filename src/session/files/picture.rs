@@ -1,9 +1,10 @@
-//! Making a portrait of an uploaded picture, within limits.
+//! Making a portrait or a map of an uploaded picture, within limits.
 
 use std::io::Cursor;
 
 use image::codecs::jpeg::JpegEncoder;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
 use crate::limits::{PICTURE_DECODED, UPLOAD};
 use crate::refusal::{Mistake, Refusable, ensure};
@@ -11,6 +12,7 @@ use crate::text::grouped;
 
 /// The most pixels a side that Discord shows an avatar with. Even noise of this size fits `limits::PORTRAIT`.
 const SIDE: u32 = 240;
+const MAP_BYTES: usize = 512 << 10;
 const JPEG_QUALITY: u8 = 88;
 const MOST_PIXELS_IN_A_PAGE: u64 = 16_000_000;
 
@@ -18,6 +20,10 @@ const MOST_PIXELS_IN_A_PAGE: u64 = 16_000_000;
 enum Refused {
     #[error("A portrait is a PNG, JPEG, GIF or WebP picture, and that is none of them.")]
     Kind,
+    #[error(
+        "A map is a PNG, JPEG, GIF or WebP picture, and that is none of them. Of a PDF, take a screenshot."
+    )]
+    NoMap,
     #[error("A picture can be up to {} MiB, and that is {:.1} MiB. Send a smaller copy.", UPLOAD.most >> 20, (f64::from(*.0) / 104_857.6).ceil() / 10.0)]
     Size(u32),
     #[error("That picture is {} × {} pixels, which is too many to open. Send a smaller copy: {SIDE} a side is plenty.", grouped(i64::from(*.0)), grouped(i64::from(*.1)))]
@@ -69,14 +75,48 @@ pub fn portrait(bytes: &[u8]) -> Refusable<Vec<u8>> {
     Ok(scale(bytes)?)
 }
 
-fn scale(bytes: &[u8]) -> Result<Vec<u8>, Refused> {
+/// The whole picture, as sharp as fits in [`MAP_BYTES`].
+pub fn map(bytes: &[u8]) -> Refusable<Vec<u8>> {
+    let (mut picture, orientation, _) =
+        decoded(bytes).map_err(|it| if matches!(it, Refused::Kind) { Refused::NoMap } else { it })?;
+    picture.apply_orientation(orientation);
+    for (side, format) in [
+        (2_400, ImageFormat::Png),
+        (2_400, ImageFormat::Jpeg),
+        (1_600, ImageFormat::Jpeg),
+        (1_000, ImageFormat::Jpeg),
+    ] {
+        let pixels = if picture.width().max(picture.height()) > side {
+            picture.thumbnail(side, side).into_rgba8()
+        } else {
+            picture.to_rgba8()
+        };
+        // Black lines on nothing would be lost in a dark theme.
+        let mut page = RgbaImage::from_pixel(pixels.width(), pixels.height(), [u8::MAX; 4].into());
+        image::imageops::overlay(&mut page, &pixels, 0, 0);
+        let mut file = Cursor::new(Vec::new());
+        DynamicImage::from(page).into_rgb8().write_to(&mut file, format).map_err(Refused::from)?;
+        if file.get_ref().len() <= MAP_BYTES {
+            return Ok(file.into_inner());
+        }
+    }
+    Err(Refused::Memory.into())
+}
+
+/// With whether it is a JPEG.
+fn decoded(bytes: &[u8]) -> Result<(DynamicImage, Orientation, bool), Refused> {
     let reader = reader(bytes)?;
     let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
     let mut decoder = reader.into_decoder()?;
     let ((width, height), orientation) = (decoder.dimensions(), decoder.orientation()?);
     ensure!(decoder.total_bytes() <= PICTURE_DECODED, Refused::Pixels(width, height));
     ensure!(width.min(height) > 0 && (!is_jpeg || jpeg_has_its_end(bytes)), Refused::Damaged);
-    let mut picture = DynamicImage::from_decoder(decoder)?;
+    Ok((DynamicImage::from_decoder(decoder)?, orientation, is_jpeg))
+}
+
+fn scale(bytes: &[u8]) -> Result<Vec<u8>, Refused> {
+    let (mut picture, orientation, is_jpeg) = decoded(bytes)?;
+    let (width, height) = (picture.width(), picture.height());
     let is_large = width.min(height) > SIDE;
     if is_large {
         let scaled = |side: u32| (u64::from(side) * u64::from(SIDE) / u64::from(width.min(height))) as u32;

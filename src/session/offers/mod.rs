@@ -1,6 +1,7 @@
 //! Stored buttons. The file of each feature gives their terms: the label, when it applies, and the action.
 
 mod admin;
+mod adventure;
 mod by_post;
 mod combat;
 mod exploration;
@@ -31,6 +32,8 @@ impl Terms {
             Offer::Undo { stamp, .. } => admin::undo(here, stamp),
             Offer::UndoAlone { label, stamp, .. } => admin::undo_alone(here, label, stamp),
             Offer::Delete { stamp } => admin::delete(here, stamp),
+
+            Offer::Adventure(offer) => adventure::terms(here, offer),
 
             Offer::Answer { request } => by_post::answer(here, request),
             Offer::RollForLate { request } => by_post::roll_for_late(here, request),

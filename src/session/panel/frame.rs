@@ -10,6 +10,7 @@ use crate::session::reply::{FOR_THE_GM, Manner};
 use crate::view::buttons::Press;
 use crate::view::panel::page::{Page, PageKind, Tag, Tap, tag};
 use crate::view::pen::Tell;
+use crate::view::working::with;
 use std::collections::BTreeMap;
 
 /// Discord's limit on a menu, less one for turning the page.
@@ -57,6 +58,10 @@ pub struct Panel {
     pub then: Page,
     controls: Vec<Control>,
     offered: Vec<OfferKey>,
+    /// Buttons that answer with a message of their own.
+    outer: Vec<Button>,
+    /// Every control is stale once this has changed.
+    stamp: Option<i64>,
 }
 
 impl Choice {
@@ -119,6 +124,8 @@ impl Panel {
             then: page.to(PageKind::Home),
             controls: vec![],
             offered: vec![],
+            outer: vec![],
+            stamp: None,
         }
     }
 
@@ -127,7 +134,17 @@ impl Panel {
         Self { then: self.page, ..self }
     }
 
+    /// For a page whose controls mean something else in another room.
+    pub fn bound_to(self, stamp: i64) -> Self {
+        Self { stamp: Some(stamp), ..self }
+    }
+
+    pub fn outer_button(&mut self, label: &str, press: Press) {
+        self.outer.push(press.button(label));
+    }
+
     fn add(&mut self, key: &str, label: String, kind: Kind) {
+        let key = &(key.to_owned() + &with(" ", self.stamp));
         if self.controls.iter().all(|it| it.key != tag(key)) {
             self.controls.push(Control { key: tag(key), label, kind });
         }
@@ -256,11 +273,8 @@ impl Panel {
             let is_long = choices.len() > CHOICES_AT_ONCE + 1;
             let from =
                 if is_long && page.paged.0 == key && page.paged.1 < choices.len() { page.paged.1 } else { 0 };
-            let range = format!(
-                "PageKind {} of {}",
-                from / CHOICES_AT_ONCE + 1,
-                choices.len().div_ceil(CHOICES_AT_ONCE)
-            );
+            let range =
+                format!("Page {} of {}", from / CHOICES_AT_ONCE + 1, choices.len().div_ceil(CHOICES_AT_ONCE));
             let more = is_long.then(|| MenuItem {
                 value: MORE.to_owned(),
                 label: "More…".to_owned(),
@@ -273,6 +287,7 @@ impl Panel {
                 .collect();
             post.menus.push(Menu { id: press.to_string(), prompt: label, items, most });
         }
+        post.buttons.extend(self.outer);
         post
     }
 }

@@ -4,6 +4,7 @@ use crate::campaign::by_post::Wanted;
 use crate::campaign::offer::RestOrder;
 use crate::campaign::scene::Delve;
 use crate::game::admin::setup;
+use crate::game::adventure::moving;
 use crate::game::by_post::requests;
 use crate::game::combat::{attacks, bestiary, encounter, fight, foes};
 use crate::game::exploration::{delve, rolling, travel};
@@ -24,6 +25,7 @@ use crate::rules::creature::Creature;
 use crate::rules::party::sheet::FULLY_RESTED;
 use crate::rules::treasure::item::Item;
 use crate::session::offers::{Owner, in_play};
+use crate::session::panel::adventure;
 use crate::session::panel::frame::{Choice, Panel, Step, bands, names};
 use crate::session::pasting;
 use crate::session::reply::Manner;
@@ -41,7 +43,10 @@ const RESTS: [(&str, i64, bool); 3] =
     [("A night", FULLY_RESTED, true), ("A full day", 24, true), ("An hour's halt", 1, false)];
 
 pub fn panel(play: &mut Play, page: Page) -> Refusable<Panel> {
+    let room = play.campaign.room_of(play.scene);
     let built = match page.kind {
+        PageKind::Door => room.and_then(|at| adventure::door_page(play, page, at)),
+        PageKind::Trap => room.and_then(|at| adventure::trap_page(play, page, at)),
         PageKind::Encounter => Some(encounter_page(play, page)),
         PageKind::Treasure => Some(treasure_page(play, page)?),
         PageKind::Hand => hand_page(play, page),
@@ -50,12 +55,23 @@ pub fn panel(play: &mut Play, page: Page) -> Refusable<Panel> {
         PageKind::Setting => setting_page(play, page),
         _ => None,
     };
-    let Some(mut panel) = built else { return home(play, Page { paged: page.paged, ..Page::default() }) };
+    let Some(mut panel) = built else {
+        let front = Page { paged: page.paged, ..Page::default() };
+        let Some(at) = room else { return screen(play, front) };
+        // The room comes first, until there is someone to fight.
+        let is_busy = play.scene().fight.is_some() || !bands(play, Creature::can_act).is_empty();
+        return Ok(match page.kind {
+            PageKind::Room => adventure::room_page(play, page, at),
+            PageKind::Screen => screen(play, page)?,
+            _ if is_busy => screen(play, front)?,
+            _ => adventure::room_page(play, front, at),
+        });
+    };
     panel.link("Back", PageKind::Home);
     Ok(panel)
 }
 
-fn home(play: &mut Play, page: Page) -> Refusable<Panel> {
+fn screen(play: &mut Play, page: Page) -> Refusable<Panel> {
     let party = Standing::of_each(play.campaign, play.party(), play.caller.now);
     let summary = GmSummary { screen: free::screen(play)?, scene: play.scene().clone(), party };
     let (mut panel, scene) = (Panel::new(page, Sight::Gm.read(&summary), Accent::Secret), play.scene());
@@ -103,6 +119,9 @@ fn home(play: &mut Play, page: Page) -> Refusable<Panel> {
             scene.now().0,
             Step::act(|play| rounds::turn(play, None, true, false)),
         );
+    }
+    if play.campaign.room_of(play.scene).is_some() {
+        panel.link("Room", PageKind::Room);
     }
     panel.link("Encounter", PageKind::Encounter);
     panel.link("Treasure", PageKind::Treasure);
@@ -223,7 +242,10 @@ fn more_page(play: &Play, page: Page) -> Panel {
     panel.menu("Play as", names(play, Creature::is_in_party), |name| {
         Step::Go(Page { who: tag(&fold(&name)), ..Page::default() })
     });
+    let room = play.campaign.room_of(play.scene);
+    adventure::more(&mut panel, play, room);
     match &scene.delve {
+        Some(_) if room.is_some() => panel.button("Leave the adventure", Step::act(moving::leave)),
         None => panel.button("Start a delve", Step::act(|play| delve::start(play, None, None))),
         Some(Delve { level, table, .. }) => {
             let (deeper, table) = (level + 1, table.clone().map(String::from));

@@ -1,5 +1,6 @@
 //! `/play`. A panel is built afresh for each tap, and a control that is no longer on it is stale.
 
+pub mod adventure;
 pub mod combat;
 pub mod frame;
 pub mod gm;

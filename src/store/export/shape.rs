@@ -20,11 +20,12 @@ const HOISTED: [&str; 3] = ["class", "level", "sanity"];
 /// Where sanity goes while its rule is off, and `sanity` is null.
 const DORMANT_SANITY: &str = "sanity_while_off";
 /// Fields that hold records by their keys, and those records' kinds.
-const KEYED: [(&str, &str); 11] = [
+const KEYED: [(&str, &str); 12] = [
     ("bestiary", "monster"),
     ("tables", "table"),
     ("room_states", "room"),
     ("door_states", "way"),
+    ("adventure_maps", "picture"),
     ("scenes", SCENE),
     ("players", "player"),
     ("requests", "request"),
@@ -55,6 +56,7 @@ pub fn fields_of(campaign: &Campaign) -> Value {
         "channels": campaign.seats.channels, "time": time, "haul": haul, "scenes": apart,
         "bestiary": *campaign.bestiary, "tables": *campaign.tables, "players": *campaign.players,
         "adventures": adventures.collect::<Vec<_>>(), "room_states": *campaign.rooms, "door_states": *campaign.ways,
+        "adventure_maps": *campaign.pictures,
         "requests": *campaign.requests, "secrets": *campaign.secrets,
         "portraits": *campaign.portraits, "notes": *campaign.notebook, "quiet": *campaign.quiet, "paused_at": paused_at,
     })

@@ -145,9 +145,9 @@ impl Tell for Encounter {
         self.rolled.tell(pen);
         say!(
             pen,
-            "**Encounter**{}, {} away.",
+            "**Encounter**{}{}.",
             with(": ", self.met.as_ref().map(|(name, count)| format!("{name} ×{count}"))),
-            self.distance
+            with(", ", self.distance.as_ref().map(|it| format!("{it} away")))
         );
         let result = match self.surprise.caught {
             (true, true) => "both sides, which cancels out",
@@ -158,7 +158,7 @@ impl Tell for Encounter {
         say!(pen, "Surprised: **{result}** ({})", dice_of(&self.surprise));
         self.reaction.tell(pen);
         self.arrived.tell(pen);
-        if self.met.is_none() {
+        if self.arrived.is_none() {
             say!(
                 pen,
                 "The entry names no monster of the bestiary. `/foe add` or `/foe paste` brings its foes."

@@ -1,7 +1,7 @@
 //! The dungeon turn, and the road.
 
 use crate::campaign::scene::Delve;
-use crate::game::exploration::delve::{Delved, Delving, Lit, WANDERING_CHANCE};
+use crate::game::exploration::delve::{Delved, Delving, Lit};
 use crate::game::exploration::travel::Travelled;
 use crate::game::exploration::wanderers::Sighted;
 use crate::game::triggers::Triggered;
@@ -64,6 +64,7 @@ impl Tell for Lit {
 
 impl Tell for Triggered {
     fn tell(&self, pen: &mut Pen) {
+        self.settled.iter().for_each(|it| pen.remind(it, |pen, it| it.tell(pen)));
         self.befell.tell(pen);
         if !self.darkness.blinded.is_empty() {
             say!(pen, "{}: **in the dark**, until there is a `/light`", some_of(&self.darkness.blinded));
@@ -123,7 +124,7 @@ impl Tell for Travelled {
 impl Tell for Delve {
     fn tell(&self, pen: &mut Pen) {
         let check = self.last_check.as_ref().and_then(|face| pen.open(face)).map(|face| {
-            format!("d6 [{face}], {}", if *face <= WANDERING_CHANCE { "something" } else { "quiet" })
+            format!("d6 [{face}], {}", if *face <= self.chance() { "something" } else { "quiet" })
         });
         say!(
             pen,

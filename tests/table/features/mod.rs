@@ -1,5 +1,6 @@
 //! What a transcript cannot show: files, limits, suggestions and stored formats.
 
+mod adventures;
 mod charts;
 mod classes;
 mod erasure;

@@ -20,3 +20,4 @@ mod round_trips;
 mod secrets;
 mod two_games;
 mod undoing;
+mod unseen_rooms;

@@ -1,0 +1,3 @@
+mod library;
+mod play;
+pub mod room;
