@@ -12,6 +12,7 @@ pub mod moving;
 pub mod offer;
 pub mod panel;
 pub mod place;
+pub mod plea;
 pub mod quiet;
 pub mod rolls;
 pub mod scene;

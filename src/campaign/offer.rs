@@ -1,11 +1,14 @@
 //! What a button stands for. It is stored under a random key, and lives for as long as it applies.
 
 use crate::campaign::adventure::offer::AdventureOffer;
+use crate::campaign::plea::Plea;
 use crate::campaign::tables::KeptMonster;
+use crate::ids::ChannelId;
 use crate::ids::UserId;
 use crate::rules::book::conditions::is_usual;
 use crate::rules::combat::procedures::Side;
 use crate::rules::party::sheet::Scores;
+use crate::rules::span::Span;
 use crate::text::{Name, keywords};
 use std::collections::BTreeMap;
 
@@ -138,6 +141,52 @@ pub enum Offer {
         foes: Vec<CreatureId>,
         read: Box<KeptMonster>,
         keep: bool,
+    },
+    /// The same foes' traits and powers.
+    CorrectPowers {
+        foes: Vec<CreatureId>,
+        read: Box<KeptMonster>,
+        keep: bool,
+    },
+    /// Writes a foe's present figures over its kind's in the campaign's bestiary.
+    Keep {
+        foe: CreatureId,
+        kind: Name,
+    },
+    /// A power that comes into play when its foe is seen.
+    Use {
+        who: CreatureId,
+        power: Name,
+    },
+    /// Steps that were left to the GM. `at` is the scene's time, and `serial` keeps two like ones apart.
+    Settle {
+        by: Option<CreatureId>,
+        target: CreatureId,
+        steps: String,
+        passes_defences: bool,
+        at: Span,
+        serial: i64,
+    },
+    /// Asks the GM. `wish` is in markup.
+    Plead {
+        plea: Box<Plea>,
+        wish: String,
+        at: Span,
+    },
+    Grant {
+        plea: Box<Plea>,
+        at: Span,
+    },
+    OwedMornings,
+    PassTurn {
+        at: Span,
+    },
+    SplitHere {
+        who: Vec<Name>,
+        thread: ChannelId,
+    },
+    StayOpen {
+        thread: ChannelId,
     },
     /// Takes them out of the game, defeated.
     Rout {

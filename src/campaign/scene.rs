@@ -1,10 +1,12 @@
 //! A scene: its clock, its fight, and where it is played. Its creatures and requests each name it.
 
+use crate::ids::ChannelId;
 use crate::rules::treasure::coins::COPPER_IN_GOLD;
 use crate::rules::treasure::haul::Haul;
 use crate::secret::Secret;
 use crate::text::Name;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 use super::adventure::state::Part;
 use super::by_post::Deadline;
@@ -44,6 +46,9 @@ pub struct Scene {
     pub delve: Option<Delve>,
     #[serde(default)]
     pub journey: Option<Journey>,
+    /// Private threads whose people have chosen to play in everyone's sight.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub open_threads: BTreeSet<ChannelId>,
 }
 
 /// What `/treasure bank` will give experience for.
@@ -99,6 +104,11 @@ impl Scene {
 
     pub fn is_outdoors(&self) -> bool {
         self.journey.is_some() && self.delve.is_none()
+    }
+
+    /// Outdoors, in the twelve hours after dawn.
+    pub fn is_in_daylight(&self) -> bool {
+        self.is_outdoors() && self.rounds_since_dawn < Span::HOUR * 12
     }
 
     pub fn is_private(&self) -> bool {

@@ -34,6 +34,9 @@ pub struct TableRow {
     pub to: i64,
     /// As pasted, and so not markup.
     pub text: String,
+    /// What it does to whoever it is rolled on, in the notation of powers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub does: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -3,12 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::prelude::*;
+use crate::campaign::plea::Plea;
 use crate::dice::{NoScope, Thrown};
+use crate::game::powers::fate::Fate;
+use crate::game::powers::resolve::{offer_to_settle, resolve};
+use crate::game::powers::source::Source;
 use crate::refusal::Mistake;
 use crate::rules::book::conditions::Traits;
 use crate::rules::creature::Who;
 use crate::rules::effects::Effect;
-use crate::rules::span::{Lasting, Span};
+use crate::rules::power::step::{Infliction, Lasts, Step};
+use crate::rules::span::Lasting;
 use crate::secret::Secret;
 use crate::text::{by_prefix, list};
 
@@ -39,31 +44,35 @@ pub struct Began {
     pub bearers: Vec<Who>,
     /// It is no condition of the rule set, and was given no numbers.
     pub is_only_a_name: bool,
+    /// Those whom a defence spared.
+    pub spared: Vec<Fate>,
 }
 
 pub struct Lifted(pub Vec<(Who, Secret<Effect>)>);
 
-/// One counted in rounds takes as many from its bearer whichever side won the initiative: the present round
-/// is the first of them unless they have already acted in it.
-pub fn afflict(play: &mut Play, id: CreatureId, mut effect: Effect, unit: Span) -> Refusable<()> {
-    if unit == Span::ROUND && play.scene().keeps_rounds() && play.creature(id).round.acted {
-        effect.rounds_left = effect.rounds_left.map(|left| left + Span::ROUND);
-    }
-    play.campaign.creatures.edit(id).effects.add(effect)
+/// A player may end what they began, put out a light, and shed what a round's work sheds.
+fn may_end(play: &Play, bearer: &Creature, effect: &Effect) -> bool {
+    let is_theirs_to_shed = bearer.belongs_to(play.caller.user)
+        && (effect.does.light || effect.does.can_be_shed && bearer.can_act());
+    play.is_gm() || effect.begun_by == Some(play.caller.user) || is_theirs_to_shed
 }
 
-/// As [`afflict`], for a rule and not a GM's choice: a second dose never shortens the first, nor puts off a death.
-/// `effect` becomes what they bear.
-pub fn inflict(play: &mut Play, id: CreatureId, effect: &mut Effect, unit: Span) -> Refusable<()> {
-    let end = |it: &Effect| it.rounds_left.unwrap_or(Span(i64::MAX));
-    let stands = |old: &&Effect| if old.does.kills { end(old) < end(effect) } else { end(old) > end(effect) };
-    match play.creature(id).effects.0.iter().find(|it| it.is_renewed_by(effect)).filter(stands) {
-        Some(old) => {
-            effect.clone_from(old);
-            Ok(())
-        }
-        None => afflict(play, id, effect.clone(), unit),
+fn require_may_end(play: &Play, id: CreatureId, name: &Name) -> Refusable<()> {
+    let bearer = play.creature(id);
+    if bearer
+        .effects
+        .0
+        .iter()
+        .filter(|it| it.name.matches(name) && !it.secret)
+        .all(|it| may_end(play, bearer, it))
+    {
+        return Ok(());
     }
+    play.leave_to_the_gm(
+        format!("You did not begin **{name}**, so only a GM can end or change it."),
+        format!("to end **{name}** on {}", bearer.name),
+        Plea::EndEffect { on: id, name: name.clone() },
+    )
 }
 
 pub fn add(play: &mut Play, target: Pick, new: NewEffect) -> Refusable<Secret<Began>> {
@@ -71,10 +80,15 @@ pub fn add(play: &mut Play, target: Pick, new: NewEffect) -> Refusable<Secret<Be
         play.require_gm()?;
         play.notes.discreet = true;
     }
-    let (ids, name) = (play.own_all(target)?, Name::new(&new.name)?);
-    play.require_any_alive(&ids)?;
-    ids.iter().try_for_each(|id| play.creature(*id).require_alive())?;
+    let (ids, name) = (play.actors(Act::Undergo, target)?, Name::new(&new.name)?);
     let mut effect = Effect { secret: new.secret, ..Effect::named(&name, &play.rules) };
+    ids.iter().try_for_each(|id| require_may_end(play, *id, &effect.name))?;
+    // To give a torch or a spell another duration leaves it what it was.
+    let is_the_same = |it: &&Effect| it.name.matches(&name) && it.secret == new.secret;
+    let borne = ids.iter().find_map(|id| play.creature(*id).effects.0.iter().find(is_the_same)).cloned();
+    if let Some(borne) = borne.filter(|_| effect.does == Traits::default() && new.bonuses == [None; 4]) {
+        effect = Effect { rounds_left: None, ..borne };
+    }
     let Traits { attack, ac, save, damage, .. } = &mut effect.does;
     for (bonus, given) in [attack, ac, save, damage].into_iter().zip(new.bonuses) {
         bonus.0 = limits::MODIFIER.check(given.unwrap_or(bonus.0))?;
@@ -84,15 +98,48 @@ pub fn add(play: &mut Play, target: Pick, new: NewEffect) -> Refusable<Secret<Be
     let is_unseen = new.secret || play.are_hidden(&ids);
     let rolled = lasting.as_ref().map(|it| it.roll(&mut play.cup.secret_if(is_unseen))).transpose()?;
     effect.rounds_left = rolled.as_ref().map(|(span, _)| *span);
-    for id in &ids {
-        afflict(play, *id, effect.clone(), lasting.as_ref().map_or(Span::NONE, |it| it.unit))?;
+    let lasts = effect
+        .rounds_left
+        .zip(lasting.as_ref())
+        .map_or(Lasts::UntilEnded, |(span, it)| Lasts::Exactly { span, unit: it.unit });
+    let planned = Infliction {
+        does: Some(effect.does.clone()),
+        lasts,
+        is_secret: new.secret,
+        ..Infliction::of(effect.name.clone())
+    };
+    let (source, steps) = (
+        Source { is_typed: true, ..Source::impersonal(Some(effect.name.clone())) },
+        [Step::Inflict(Box::new(planned))],
+    );
+    let (mut bearers, mut spared) = (Vec::new(), Vec::new());
+    for id in ids {
+        match resolve(play, &source, &steps, &[id])?.pop() {
+            Some(Fate::Bears(who, _)) => bearers.push(who),
+            fate => {
+                let lasts = rolled
+                    .as_ref()
+                    .zip(lasting.as_ref())
+                    .map(|((_, thrown), it)| format!(" for {}", it.with_count(thrown.total)));
+                let secret = if new.secret { "secret, " } else { "" };
+                let text = format!(
+                    "{} ({secret}{}){}",
+                    effect.name.as_typed(),
+                    effect.does,
+                    lasts.unwrap_or_default()
+                );
+                offer_to_settle(play, None, id, &text, true);
+                spared.extend(fate);
+            }
+        }
     }
     let began = Began {
         is_only_a_name: effect.does == Traits::default()
             && play.rules.book.conditions.get(&new.name).is_none(),
         effect,
         duration: rolled.map(|(_, thrown)| thrown).filter(|_| lasting.is_some_and(|it| it.count.has_dice())),
-        bearers: ids.iter().map(|id| play.creature(*id).who()).collect(),
+        bearers,
+        spared,
     };
     Ok(Secret::when(is_unseen, began))
 }
@@ -107,7 +154,11 @@ pub fn break_cover(play: &mut Play, id: CreatureId) -> Lifted {
 /// With no target, a GM ends it on everyone here.
 pub fn end(play: &mut Play, target: Option<String>, typed: &str) -> Refusable<Lifted> {
     let is_gm = play.is_gm();
-    let ids = if target.is_none() && is_gm { play.present(|_| true) } else { play.own_all(target)? };
+    let ids = match target {
+        None if is_gm => play.present(|_| true),
+        None => play.actors(Act::Record, Pick::Default)?,
+        Some(target) => play.find_all(target)?,
+    };
     let wanted = play.rules.book.conditions.get(typed).map(|(name, _)| name.clone());
     let borne = ids.iter().flat_map(|id| &play.creature(*id).effects.0).filter(|it| is_gm || !it.secret);
     let names: BTreeMap<_, _> = borne.map(|it| (it.name.key(), it.name.clone())).collect();
@@ -124,6 +175,7 @@ pub fn end(play: &mut Play, target: Option<String>, typed: &str) -> Refusable<Li
     let mut lifted = Vec::new();
     for id in ids {
         if play.creature(id).effects.0.iter().any(is_meant) {
+            require_may_end(play, id, &name)?;
             let creature = play.campaign.creatures.edit(id);
             let ended = creature.effects.end(is_meant);
             lifted.extend(ended.iter().map(|it| (creature.who(), it.guarded())));

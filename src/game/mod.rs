@@ -2,18 +2,21 @@
 //!
 //! An action may stop half-way with a refusal. Whoever called it rolls the guild back.
 
+pub mod act;
 pub mod admin;
 pub mod adventure;
 pub mod by_post;
 pub mod combat;
 pub mod effects;
 pub mod exploration;
+pub mod gate;
 pub mod health;
 pub mod magic;
 pub mod names;
 pub mod party;
 pub mod pick;
 pub mod play;
+pub mod powers;
 pub mod prelude;
 pub mod prompts;
 pub mod rolls;

@@ -55,8 +55,7 @@ enum Refused {
     Several(usize),
     #[error("{0} is not your character. Their player or a GM can do that.")]
     NotYours(Name),
-    #[error("{0} is insane, and in the GM's hands until their sanity is restored.")]
-    Insane(Name),
+
     #[error("{0} is retired. `/char use` brings them back.")]
     Retired(Name),
     #[error("{0} is in another scene. Play them there, until the GM's `/scene join`.")]
@@ -150,7 +149,7 @@ impl Play<'_, '_> {
         {
             return Ok(names.iter().map(|name| self.named(name)).collect::<Refusable<Vec<_>>>()?.concat());
         }
-        let in_sight = || self.present(|it| it.is_foe() && !it.is_hidden());
+        let in_sight = || self.present(Creature::is_opponent);
         if nearest.is_none() && EVERY_FOE.contains(&fold(typed).as_str()) && !in_sight().is_empty() {
             return Ok(in_sight());
         }
@@ -280,27 +279,6 @@ impl Play<'_, '_> {
         }
     }
 
-    fn take_charge(&mut self, id: CreatureId) -> Refusable<()> {
-        let player = self.creature(id).sheet().and_then(|sheet| sheet.player);
-        self.notes.stood_in |= player.is_some_and(|player| player != self.caller.user);
-        self.require_control(id)
-    }
-
-    /// One creature that the caller may act with.
-    pub fn own(&mut self, pick: impl Into<Pick>) -> Refusable<CreatureId> {
-        let id = self.find(pick)?;
-        self.require_in_play(id)?;
-        self.take_charge(id)?;
-        Ok(id)
-    }
-
-    pub fn own_all(&mut self, pick: impl Into<Pick>) -> Refusable<Vec<CreatureId>> {
-        let ids = self.find_all(pick)?;
-        ids.iter().try_for_each(|id| self.take_charge(*id))?;
-        self.require_any_alive(&ids)?;
-        Ok(ids)
-    }
-
     pub fn require_in_play(&self, id: CreatureId) -> Refusable<()> {
         self.require_here(id)?;
         ensure!(!self.creature(id).is_retired(), Refused::Retired(self.creature(id).name.clone()));
@@ -314,25 +292,13 @@ impl Play<'_, '_> {
         Ok(())
     }
 
-    pub fn require_control(&self, id: CreatureId) -> Refusable<()> {
-        self.require_owner(id)?;
-        let creature = self.creature(id);
-        let is_insane = creature.sheet().is_some_and(|sheet| sheet.is_insane(&self.rules));
-        ensure!(!is_insane || self.is_gm(), Refused::Insane(creature.name.clone()));
-        Ok(())
+    /// The first of these that is a character, and not the caller's.
+    pub fn anothers_character(&self, ids: &[CreatureId]) -> Option<&Name> {
+        let mut all = ids.iter().map(|id| self.creature(*id));
+        all.find(|it| !it.is_foe() && !it.belongs_to(self.caller.user)).map(|it| &it.name)
     }
 
     pub fn are_hidden(&self, ids: &[CreatureId]) -> bool {
         !ids.is_empty() && ids.iter().all(|id| self.creature(*id).is_hidden())
     }
-}
-
-/// Those of a group who can act, or the first one's reason why not.
-pub fn able(play: &Play, ids: Vec<CreatureId>) -> Refusable<Vec<CreatureId>> {
-    let standing: Vec<_> = ids.iter().copied().filter(|id| play.creature(*id).can_act()).collect();
-    if standing.is_empty() {
-        play.require_any_alive(&ids)?;
-        play.creature(ids[0]).require_able()?;
-    }
-    Ok(standing)
 }

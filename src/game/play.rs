@@ -3,9 +3,15 @@
 use crate::campaign::adventure::state::Part;
 use crate::campaign::by_post::Trial;
 use crate::campaign::offer::Wanderers;
+use crate::campaign::plea::Plea;
 use crate::campaign::rolls::SecretRoll;
 use crate::campaign::tables::Hook;
+use crate::game::act::Act;
+use crate::game::powers::fate::{Fate, Pending};
+use crate::rules::creature::Status;
+use crate::rules::power::defence::Harm;
 use crate::secret::Secret;
+use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 
 use crate::campaign::guild::{Guild, Person};
@@ -93,6 +99,14 @@ pub struct Notes {
     pub tries: Vec<(CreatureId, Name, bool)>,
     /// The way that they were aimed at.
     pub way: Option<Part>,
+    /// Who has been let through the gate, for what, and how they stood then.
+    pub deeds: Vec<(CreatureId, Act, Status)>,
+    /// What the blow of each critical counted as, for the table that it sets off.
+    pub critical_blows: BTreeMap<CreatureId, Harm>,
+    /// What powers have set going, for when the action is done.
+    pub pending: Vec<Pending>,
+    /// What powers did that are no part of the action itself.
+    pub asides: Vec<Fate>,
     keys_used: i64,
 }
 
@@ -317,5 +331,30 @@ impl Play<'_, '_> {
         self.notes.asks_first = true;
         answers.into_iter().for_each(|answer| self.offer(answer));
         Ok(Asked::First(question))
+    }
+}
+
+/// Stops an action at any depth, takes back what it has done, and asks the caller in private.
+#[derive(thiserror::Error)]
+#[error("{words}")]
+pub struct Question {
+    pub words: String,
+    pub answers: Vec<Offer>,
+}
+
+impl Mistake for Question {}
+
+impl std::fmt::Debug for Question {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.words)
+    }
+}
+
+impl Play<'_, '_> {
+    /// Refuses a player something that a GM may allow, with a button that asks them.
+    pub fn leave_to_the_gm(&self, why: String, wish: String, plea: Plea) -> Refusable<()> {
+        let answers = vec![Offer::Plead { plea: Box::new(plea), wish, at: self.scene().now() }];
+        ensure!(self.is_gm(), Question { words: format!("{why} Nothing was changed."), answers });
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! What nearly every action uses.
 
 pub(crate) use crate::campaign::state::Campaign;
+pub(crate) use crate::game::act::Act;
 pub(crate) use crate::game::pick::Pick;
 pub(crate) use crate::game::play::Play;
 pub(crate) use crate::ids::CreatureId;

@@ -6,6 +6,7 @@ use crate::ids::UserId;
 use crate::rules::book::rules::Rules;
 use crate::rules::combat::armour::seen_armour_class;
 use crate::rules::combat::foe::Foe;
+use crate::rules::combat::procedures::Side;
 use crate::rules::creature::{Posture, Status, Who};
 use crate::rules::effects::Effect;
 use crate::rules::party::sheet::Sheet;
@@ -19,6 +20,8 @@ pub struct Standing {
     pub posture: Posture,
     pub vitals: Secret<Vitals>,
     pub exposed: bool,
+    /// They fight for the other side than their kind does.
+    pub has_turned: bool,
     pub effects: Vec<Secret<Effect>>,
     pub tending: Option<Who>,
     pub character: Option<Particulars>,
@@ -93,6 +96,7 @@ impl Standing {
                 foe: creature.foe().cloned(),
             }),
             exposed: creature.exposed > 0,
+            has_turned: creature.is_foe() == (creature.side() == Side::Party),
             effects: creature.effects.0.iter().map(Effect::guarded).collect(),
             tending: creature.tending.and_then(|patient| campaign.creatures.get(&patient)).map(Creature::who),
             character: creature.sheet().map(|sheet| Particulars {

@@ -5,6 +5,7 @@ use crate::game::exploration::skills;
 use crate::game::treasure::haul;
 use crate::markdown::clip;
 use crate::rules::magic::casting::repertoire;
+use crate::rules::power::held::Held;
 use crate::rules::treasure::item::Item;
 use std::borrow::Cow;
 
@@ -135,7 +136,10 @@ pub fn weapons(play: &mut Play, who: Option<String>, typed: &str) -> Vec<Suggest
 }
 
 pub fn spells(play: &mut Play, who: Option<String>, typed: &str) -> Vec<Suggestion> {
-    let rules = play.rules.clone();
+    let (rules, own) = (play.rules.clone(), powers(play, who.clone(), |it| it.spell().is_some()));
+    if who.is_some() && !own.is_empty() {
+        return narrow(own, typed);
+    }
     match sheet(play, who.clone()).map(|sheet| repertoire(sheet, &rules)).filter(|own| !own.is_empty()) {
         Some(own) => in_list(typed, |last| narrow(own.iter().map(|(name, _)| name.as_typed()), last)),
         None => listed_spells(play, who, typed),
@@ -243,4 +247,18 @@ pub fn requests(play: &Play, typed: &str) -> Vec<Suggestion> {
     let campaign = &*play.campaign;
     let open = campaign.requests.values().rev().filter(|request| play.is_gm() && request.is_open(campaign));
     narrow(open.map(|request| request.title(campaign)), typed)
+}
+
+/// The powers of the foe that is named, or of any here if a GM has named nobody.
+fn powers(play: &mut Play, who: Option<String>, wanted: fn(&Held) -> bool) -> Vec<String> {
+    let ids = who.map_or(Ok(play.present(Creature::is_alive)), |who| play.find_all(who)).unwrap_or_default();
+    let foes = ids.into_iter().filter_map(|id| play.creature(id).foe()).filter(|_| play.is_gm());
+    foes.flat_map(|foe| &foe.powers)
+        .filter(|it| it.is_chosen() && it.is_ready() && wanted(it))
+        .map(|it| it.name.as_typed().to_owned())
+        .collect()
+}
+
+pub fn usable(play: &mut Play, who: Option<String>, typed: &str) -> Vec<Suggestion> {
+    narrow(powers(play, who, |_| true), typed)
 }

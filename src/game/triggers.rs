@@ -7,31 +7,42 @@ use crate::game::combat::foes::count_as_defeated;
 use crate::game::exploration::delve::Darkness;
 use crate::game::exploration::rolling::Befell;
 use crate::game::exploration::{delve, hooks};
+use crate::game::gate;
+use crate::game::powers::pending::{self, Stir};
 use crate::game::prelude::*;
 use crate::secret::Secret;
+use crate::rules::combat::procedures::Side;
+use crate::rules::health::wounds::Change;
 use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Triggered {
     pub settled: Vec<Secret<Settled>>,
+    /// Those whom their own effort dropped.
+    pub dropped: Vec<Change>,
     pub befell: Vec<Befell>,
+    pub stirs: Vec<Stir>,
     pub darkness: Darkness,
     pub morale_is_due: bool,
 }
 
 pub fn fire(play: &mut Play) -> Refusable<Triggered> {
-    if play.notes.asks_first
-        || play.notes.is_a_post
-        || play.notes.hooks.is_empty() && play.notes.tries.is_empty() && !play.campaign.game_has_changed()
-    {
+    if play.notes.asks_first || play.notes.is_a_post {
+        return Ok(Triggered::default());
+    }
+    let dropped = gate::close(play);
+    if play.notes.hooks.is_empty() && play.notes.pending.is_empty() && play.notes.tries.is_empty() && !play.campaign.game_has_changed() {
         return Ok(Triggered::default());
     }
     let settled = tries::settle(play);
-    let befell = hooks::fire(play)?;
+ let (befell, stirs) = (hooks::fire(play)?, pending::settle(play)?);
+    gate::require_no_false_privacy(play)?;
     let changed =
         || play.campaign.creatures.changed().filter_map(|(id, before, after)| Some((id, before?, after?)));
     let slain: Vec<_> = changed()
-        .filter(|(_, before, after)| after.is_foe() && before.is_alive() && !after.is_alive())
+        .filter(|(_, before, after)| {
+            after.is_foe() && after.own_side() == Side::Foes && before.is_alive() && !after.is_alive()
+        })
         .map(|(id, ..)| id)
         .collect();
     let left: BTreeSet<_> = changed()
@@ -52,12 +63,12 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
         }
     }
     play.scene = here;
-    Ok(Triggered { settled, befell, darkness: delve::settle_darkness(play), morale_is_due })
+    Ok(Triggered { settled, dropped, stirs, befell, darkness: delve::settle_darkness(play), morale_is_due })
 }
 
 /// At the first death among the foes in sight, and when half of them are out of the fight.
 fn is_morale_due(play: &Play) -> bool {
-    let ids = play.present(|it| it.is_foe() && !it.is_hidden());
+    let ids = play.present(Creature::is_opponent);
     let is_out = |it: &Creature| !it.is_standing() || it.effects.with(|does| does.helpless).is_some();
     let shocks = |foes: Vec<&Creature>| {
         [foes.iter().any(|it| !it.is_alive()), foes.iter().filter(|it| is_out(it)).count() * 2 >= foes.len()]

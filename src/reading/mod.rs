@@ -5,5 +5,6 @@
 pub mod adventure;
 pub mod amounts;
 mod clean;
+pub mod powers;
 pub mod printed;
 mod token;

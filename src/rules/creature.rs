@@ -9,9 +9,17 @@ use super::party::sheet::Sheet;
 use super::span::Span;
 use super::treasure::gear::Stance;
 use crate::ids::{CreatureId, SceneId, UserId};
+use crate::limits;
 use crate::refusal::{Mistake, Refusable, ensure};
+use crate::rules::book::conditions::{Bonus, is_usual};
+use crate::rules::book::kinds::Ability;
+use crate::rules::combat::procedures::Side;
+use crate::rules::cup::Modifiers;
+use crate::rules::power::held::Held;
 use crate::secret::Secret;
 use crate::text::{Name, keywords};
+use std::borrow::Cow;
+use strum::VariantArray;
 
 keywords! {
     /// From best to worst.
@@ -81,6 +89,15 @@ pub struct Creature {
     pub tending: Option<CreatureId>,
     #[serde(default)]
     pub round: ThisRound,
+    /// The side that a GM has put them on, if it is not the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    /// How long they have been hurt, for a regeneration that starts late.
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub hurt_for: Span,
+    /// Damage that they cannot regenerate.
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub seared: i64,
     pub role: Role,
 }
 
@@ -104,7 +121,7 @@ pub enum Role {
 }
 
 /// A creature as an outcome names it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Who(pub Secret<Name>);
 
 impl Creature {
@@ -127,6 +144,9 @@ impl Creature {
             exposed: 0,
             tending: None,
             round: ThisRound::default(),
+            side: None,
+            hurt_for: Span::NONE,
+            seared: 0,
             role,
         }
     }
@@ -160,9 +180,78 @@ impl Creature {
         }
     }
 
-    /// Which side they are on. Who plays them is [`Self::belongs_to`], and what is secret [`Self::own_number`].
+    pub fn foe_mut(&mut self) -> Option<&mut Foe> {
+        if let Role::Foe(foe) = &mut self.role { Some(foe) } else { None }
+    }
+
+    /// Whether they are a monster, and have no sheet. For whom they fight, ask [`Self::side`].
     pub fn is_foe(&self) -> bool {
         self.foe().is_some()
+    }
+
+    /// Their side when nothing has turned them.
+    pub fn own_side(&self) -> Side {
+        self.side.unwrap_or(if self.is_foe() { Side::Foes } else { Side::Party })
+    }
+
+    pub fn side(&self) -> Side {
+        match (self.own_side(), self.has(|does| does.changes_side)) {
+            (Side::Party, false) | (Side::Foes, true) => Side::Party,
+            _ => Side::Foes,
+        }
+    }
+
+    /// A foe in sight that fights against the party.
+    pub fn is_opponent(&self) -> bool {
+        self.is_foe() && !self.is_hidden() && self.side() == Side::Foes
+    }
+
+    /// What each of their effects does, and what a monster is like by nature.
+    pub fn traits(&self) -> impl Iterator<Item = &Traits> {
+        self.effects.0.iter().map(|it| &it.does).chain(self.foe().map(|foe| &foe.traits))
+    }
+
+    pub fn powers(&self) -> impl Iterator<Item = &Held> {
+        self.foe().into_iter().flat_map(|foe| &foe.powers)
+    }
+
+    pub fn powers_mut(&mut self) -> impl Iterator<Item = &mut Held> {
+        self.foe_mut().into_iter().flat_map(|foe| &mut foe.powers)
+    }
+
+    pub fn has(&self, does: impl Fn(&Traits) -> bool) -> bool {
+        self.traits().any(does)
+    }
+
+    pub fn bonuses(&self, to: impl Fn(&Traits) -> Bonus) -> Modifiers {
+        self.effects.bonuses(&to).with(self.foe().map_or(0, |foe| to(&foe.traits).0), "")
+    }
+
+    /// The fallen, the sleeping and the paralysed are alike in this.
+    pub fn is_helpless(&self) -> bool {
+        self.status >= Status::Unconscious || self.has(|does| does.helpless)
+    }
+
+    /// A score with what raises or lowers it for now, which may take it below 3.
+    pub fn score(&self, ability: Ability) -> Option<i64> {
+        let change = |it: &Traits| {
+            it.scores.get(&ability).map_or(0, |by| by.0)
+                + if ability == Ability::Str { it.strength.0 } else { 0 }
+        };
+        Some(self.sheet()?.scores[ability] + self.traits().map(change).sum::<i64>())
+    }
+
+    /// Their sheet with the scores and the level that count for a roll now.
+    pub fn sheet_now(&self) -> Refusable<Cow<'_, Sheet>> {
+        let mut sheet = Cow::Borrowed(self.character()?);
+        if self.has(|it| !it.scores.is_empty() || it.strength.0 != 0 || it.levels.0 != 0) {
+            let now = sheet.to_mut();
+            for ability in Ability::VARIANTS {
+                now.scores[*ability] = limits::SCORE.clamp(self.score(*ability).unwrap_or_default());
+            }
+            now.level = limits::LEVEL.clamp(now.level + self.traits().map(|it| it.levels.0).sum::<i64>());
+        }
+        Ok(sheet)
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -259,6 +348,7 @@ impl Creature {
     pub fn as_seen(&self) -> Self {
         let mut seen = Self { countdown: None, ..self.clone() };
         seen.effects.end(|it| it.secret);
+        seen.effects.0.iter_mut().for_each(|it| it.secret_rounds_left = None);
         if let Role::Character(sheet) = &mut seen.role {
             (sheet.sanity, sheet.unseen_sanity_loss, sheet.orders) = (sheet.seen_sanity(), 0, None);
             sheet.gear.items.iter_mut().for_each(|item| item.truly = None);

@@ -88,8 +88,9 @@ pub struct Dice {
 }
 
 impl Throws {
-    pub fn above_one(&self) -> i64 {
-        self.open.iter().chain(&self.secret).filter(|(_, face)| *face > 1).count() as i64
+    pub fn count(&self) -> DiceCount {
+        let all = || self.open.iter().chain(&self.secret);
+        DiceCount { all: all().count() as i64, above_one: all().filter(|(_, face)| *face > 1).count() as i64 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -150,5 +151,18 @@ impl Modifiers {
 
     pub fn total(&self) -> i64 {
         self.0.iter().fold(0, |sum, modifier| sum.saturating_add(modifier.amount))
+    }
+}
+
+/// Of the dice of some damage: how many there were, and how many showed more than 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DiceCount {
+    pub all: i64,
+    pub above_one: i64,
+}
+
+impl DiceCount {
+    pub fn since(self, earlier: Self) -> Self {
+        Self { all: self.all - earlier.all, above_one: self.above_one - earlier.above_one }
     }
 }

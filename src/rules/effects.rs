@@ -6,6 +6,7 @@ use super::book::conditions::{Bonus, Traits};
 use super::book::rules::Rules;
 use super::cup::Modifiers;
 use super::span::Span;
+use crate::ids::{CreatureId, UserId};
 use crate::limits;
 use crate::refusal::Refusable;
 use crate::secret::Secret;
@@ -27,6 +28,18 @@ pub struct Effect {
     /// A copy, so that a new rule-set file does not rewrite what is under way.
     #[serde(default)]
     pub does: Traits,
+    /// In place of `rounds_left`, if its bearer does not know how long it lasts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secret_rounds_left: Option<Secret<Span>>,
+    /// It ends when this creature is dead or gone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_by: Option<CreatureId>,
+    /// The player who began it, and so may end it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub begun_by: Option<UserId>,
+    /// The key of the carried item that it comes from, and goes with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
 }
 
 impl Effect {
@@ -37,7 +50,31 @@ impl Effect {
             .conditions
             .get(name.as_typed())
             .map_or((name.clone(), Traits::default()), |(name, it)| (name.clone(), it.does.clone()));
-        Self { name, source: None, rounds_left: None, secret: false, does }
+        Self::new(name, does)
+    }
+
+    pub fn new(name: Name, does: Traits) -> Self {
+        Self {
+            name,
+            source: None,
+            rounds_left: None,
+            secret: false,
+            does,
+            secret_rounds_left: None,
+            held_by: None,
+            begun_by: None,
+            item: None,
+        }
+    }
+
+    /// How long it has left, whether or not its bearer knows.
+    #[expect(clippy::disallowed_methods, reason = "it is for the rules, and no view asks")]
+    pub fn left(&self) -> Option<Span> {
+        self.rounds_left.or(self.secret_rounds_left.as_ref().map(|it| *it.disclose()))
+    }
+
+    pub fn recurs(&self) -> bool {
+        self.does.each_round.is_some() || self.does.each_turn.is_some() || self.does.each_morning.is_some()
     }
 
     pub fn lasting(self, span: impl Into<Option<Span>>) -> Self {
@@ -46,7 +83,8 @@ impl Effect {
 
     /// A deadly poison and a sickening one run side by side.
     pub fn is_renewed_by(&self, new: &Self) -> bool {
-        self.name.matches(&new.name) && (self.secret, self.does.kills) == (new.secret, new.does.kills)
+        let marks = |it: &Self| (it.secret, it.does.kills, it.held_by, it.item.clone());
+        self.name.matches(&new.name) && marks(self) == marks(new) && !new.does.stacks
     }
 
     pub fn guarded(&self) -> Secret<Self> {
@@ -76,7 +114,8 @@ impl Effects {
 
     pub fn bonuses(&self, to: impl Fn(&Traits) -> Bonus) -> Modifiers {
         let is_first = |(at, it): &(usize, &Effect)| {
-            !self.0[..*at].iter().any(|other| other.name == it.name && other.secret == it.secret)
+            it.does.stacks
+                || !self.0[..*at].iter().any(|other| other.name == it.name && other.secret == it.secret)
         };
         self.0.iter().enumerate().filter(is_first).fold(Modifiers::default(), |all, (_, it)| {
             all.with_veiled(to(&it.does).0, it.name.as_typed(), it.secret)
@@ -95,14 +134,37 @@ impl Effects {
     }
 
     pub fn are_running_out(&self) -> bool {
-        self.0.iter().any(|it| it.rounds_left.is_some())
+        self.0.iter().any(|it| it.left().is_some())
     }
 
-    /// Returns those that ran out, the soonest first.
+    pub fn are_suspended(&self) -> bool {
+        self.with(|does| does.suspended).is_some()
+    }
+
+    /// Takes what it can off some damage, and returns the rest.
+    pub fn absorb(&mut self, mut damage: i64) -> i64 {
+        for effect in &mut self.0 {
+            let absorbed = effect.does.absorbs.0.clamp(0, damage.max(0));
+            (effect.does.absorbs.0, damage) = (effect.does.absorbs.0 - absorbed, damage - absorbed);
+        }
+        damage
+    }
+
+    /// Returns those that ran out, the soonest first. A fight is over within a turn.
     pub fn pass(&mut self, span: Span) -> Vec<Effect> {
-        let mut ended = self.end(|it| it.rounds_left.is_some_and(|left| left <= span));
-        self.0.iter_mut().flat_map(|it| &mut it.rounds_left).for_each(|left| *left = *left - span);
-        ended.sort_by_key(|it| it.rounds_left);
+        let is_suspended = self.are_suspended();
+        let runs = |it: &Effect| !is_suspended || it.does.suspended || it.does.light;
+        let mut ended = self.end(|it| {
+            runs(it)
+                && (it.left().is_some_and(|left| left <= span)
+                    || it.does.ends_with_fight && span >= Span::TURN)
+        });
+        for effect in self.0.iter_mut().filter(|it| runs(it)) {
+            let left = effect.left().map(|left| left - span);
+            effect.rounds_left = effect.rounds_left.and(left);
+            effect.secret_rounds_left = effect.secret_rounds_left.take().and(left).map(Secret::new);
+        }
+        ended.sort_by_key(Effect::left);
         ended
     }
 }

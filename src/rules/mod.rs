@@ -10,10 +10,11 @@ pub mod exploration;
 pub mod health;
 pub mod magic;
 pub mod party;
-pub mod proof;
+pub mod power;
 pub mod save;
 pub mod span;
 #[cfg(test)]
 mod tests;
 pub mod time;
 pub mod treasure;
+pub mod validation;

@@ -34,9 +34,11 @@ impl Save {
     /// The bare number, with no bonus of class or ability.
     pub fn unaided(creature: &Creature, kind: SaveKind, rules: &Rules) -> Self {
         let target = creature.save.unwrap_or_else(|| match &creature.role {
-            Role::Character(sheet) => {
-                rules.class(sheet).saves.target(sheet.level, kind, rules.settings.smoothing.is_on())
-            }
+            Role::Character(sheet) => rules.class(sheet).saves.target(
+                creature.sheet_now().map_or(sheet.level, |it| it.level),
+                kind,
+                rules.settings.smoothing.is_on(),
+            ),
             Role::Foe(foe) => foe.saves.map_or_else(
                 || rules.book.foes.saves.target(foe.hit_dice.dice(), kind, false),
                 |own| own[kind.column()],
@@ -52,7 +54,10 @@ impl Save {
     /// A spell is magic even when its save is against death or petrification.
     pub fn aided(creature: &Creature, kind: SaveKind, is_magic: bool, rules: &Rules) -> Self {
         let save = Self::unaided(creature, kind, rules).under_effects(creature);
-        let Some(sheet) = creature.sheet() else { return save };
+        let against_magic =
+            if is_magic { creature.bonuses(|does| does.magic_save) } else { Modifiers::default() };
+        let save = Self { modifiers: save.modifiers.and(&against_magic), ..save };
+        let Ok(sheet) = &creature.sheet_now() else { return save };
         let class = rules.class(sheet);
         let covers = |bonus: SaveKind| match bonus {
             SaveKind::Magic => is_magic,
@@ -68,7 +73,7 @@ impl Save {
     }
 
     pub fn under_effects(self, creature: &Creature) -> Self {
-        Self { modifiers: self.modifiers.and(&creature.effects.bonuses(|does| does.save)), ..self }
+        Self { modifiers: self.modifiers.and(&creature.bonuses(|does| does.save)), ..self }
     }
 
     pub fn with(self, amount: i64, reason: &str) -> Self {

@@ -99,6 +99,15 @@ impl Lasting {
         Ok(Some(Self { count, unit: *unit }))
     }
 
+    /// So many of its unit, as it would be typed.
+    pub fn with_count(&self, count: i64) -> String {
+        format!(
+            "{} {}",
+            count.max(1),
+            UNITS.iter().find(|(_, unit)| *unit == self.unit).map_or("round", |(names, _)| names[0])
+        )
+    }
+
     pub fn roll(&self, hand: &mut Hand) -> Refusable<(Span, Thrown)> {
         let thrown = self.count.roll(hand)?;
         Ok((self.unit * thrown.total.max(1), thrown))

@@ -6,6 +6,7 @@ use crate::campaign::log::Entry;
 use crate::campaign::place::Place;
 use crate::campaign::state::Campaign;
 use crate::game::by_post::attendance;
+use crate::game::play::{Notes, Question};
 use crate::game::play::{Play, Visit};
 use crate::game::prompts;
 use crate::game::triggers::{self, Triggered};
@@ -44,12 +45,26 @@ impl Record {
         action: impl FnOnce(&mut Visit) -> Refusable<T>,
     ) -> Refusable<()> {
         let before = visit.campaign_here();
-        let outcome = action(visit)?;
-        let is_played_on = before.is_some()
-            && before == visit.campaign_here()
-            && ![Manner::Shown, Manner::Private].contains(&manner);
-        let triggered = if is_played_on { triggers::fire(&mut visit.play()?)? } else { Triggered::default() };
-        self.tell(visit, before, manner, &outcome, &triggered);
+        let played = action(visit).and_then(|outcome| {
+            let is_played_on = before.is_some()
+                && before == visit.campaign_here()
+                && ![Manner::Shown, Manner::Private].contains(&manner);
+            Ok((
+                outcome,
+                if is_played_on { triggers::fire(&mut visit.play()?)? } else { Triggered::default() },
+            ))
+        });
+        match played {
+            Ok((outcome, triggered)) => self.tell(visit, before, manner, &outcome, &triggered),
+            Err(refusal) => {
+                let Some(Question { words, answers }) = refusal.cause() else { return Err(refusal) };
+                visit.notes = Notes::default();
+                let play = &mut visit.play()?;
+                play.campaign.roll_back();
+                let asked = play.ask_first::<_, String>(words.clone(), answers.clone())?;
+                self.tell(visit, before, manner, &asked, &Triggered::default());
+            }
+        }
         Ok(())
     }
 

@@ -6,14 +6,17 @@ use sqlx::SqliteConnection;
 
 use super::blocking::off_the_runtime_if;
 use super::error::StoreError;
+use super::upgrade::{RULEBOOK, rules_of};
 use super::upgrade::{VERSION, preset_in, upgrade};
 use crate::campaign::fit::require_rulebook_fits;
 use crate::campaign::guild::Guild;
 use crate::campaign::state::SETUP;
 use crate::ids::CampaignId;
 use crate::post::Letter;
+use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::Preset;
 use crate::wall_clock::UnixTime;
+use std::collections::BTreeSet;
 
 /// Bytes of records that take some milliseconds to read.
 const LONG_TO_READ: usize = 200 << 10;
@@ -25,8 +28,8 @@ type Row = (i64, Option<String>, i64, String, i64);
 pub struct Contents {
     pub guild: Guild,
     pub outbox: Vec<Letter>,
-    /// The sound campaigns that are stored in an older shape, with their presets.
-    pub outdated: BTreeMap<CampaignId, Preset>,
+    /// The sound campaigns that are stored in an older shape, with their rules.
+    pub outdated: BTreeMap<CampaignId, Rules>,
 }
 
 pub async fn read(connection: &mut SqliteConnection) -> Result<Contents, StoreError> {
@@ -41,17 +44,29 @@ impl Contents {
         let setups = rows.iter().filter(|(_, kind, ..)| kind.as_deref() == Some(SETUP));
         let presets: BTreeMap<_, _> =
             setups.filter_map(|(id, _, _, json, _)| Some((*id, preset_in(json)?))).collect();
+        // A rule-set file is slow to read, so only a campaign with older records has it read for this.
+        let old: BTreeSet<_> = rows
+            .iter()
+            .filter(|(_, kind, .., version)| kind.is_some() && *version < VERSION)
+            .map(|(id, ..)| *id)
+            .collect();
+        let books =
+            rows.iter().filter(|(id, kind, ..)| kind.as_deref() == Some(RULEBOOK) && old.contains(id));
+        let books: BTreeMap<_, _> =
+            books.map(|(id, _, _, json, version)| (*id, (json.as_str(), *version))).collect();
+        let rules: BTreeMap<_, _> =
+            presets.into_iter().map(|(id, preset)| (id, rules_of(preset, books.get(&id).copied()))).collect();
         let Self { mut guild, mut outbox, mut outdated } = Self::default();
         for (campaign, kind, key, json, version) in rows {
             let Some(kind) = kind else {
                 outbox.push(serde_json::from_str(&json)?);
                 continue;
             };
-            let preset = presets.get(&campaign).copied().unwrap_or(Preset::Classic);
+            let rules = rules.get(&campaign).cloned().unwrap_or_else(|| rules_of(Preset::Classic, None));
             let loaded =
-                guild.load(CampaignId(campaign), &kind, key, &upgrade(version, preset, &kind, &json));
+                guild.load(CampaignId(campaign), &kind, key, &upgrade(version, &rules, &kind, &json));
             loaded.map_err(|_| StoreError::Damaged(format!("a {kind} record cannot be read")))?;
-            outdated.extend((version < VERSION).then_some((CampaignId(campaign), preset)));
+            outdated.extend((version < VERSION).then_some((CampaignId(campaign), rules)));
         }
         for campaign in guild.campaigns.values_mut() {
             campaign.is_damaged |= require_rulebook_fits(campaign).is_err();

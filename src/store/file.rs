@@ -12,7 +12,7 @@ use super::folder::{UNFINISHED, remove_if_there, sync_name, write_ahead_log};
 
 /// Each migration ends by setting `user_version` to its own number. Records' shapes are for `upgrade`.
 static MIGRATOR: sqlx::migrate::Migrator = sqlx::migrate!();
-pub const SCHEMA: i64 = 2;
+pub const SCHEMA: i64 = 3;
 const LOCK_WAIT: Duration = Duration::from_secs(10);
 const SMALLEST_PAGE: u64 = 512;
 

@@ -18,6 +18,7 @@ mod rows;
 mod turns;
 mod upgrade;
 mod upgrade_undo;
+mod version_3;
 
 pub use self::backup::{CopyError, copy, examine};
 pub use self::blocking::off_the_runtime;

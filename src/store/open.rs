@@ -29,8 +29,8 @@ impl Open {
         if path.try_exists()? {
             let connection = connection.insert(file::connect(&path).await?);
             contents = contents::read(connection).await?;
-            for (campaign, preset) in std::mem::take(&mut contents.outdated) {
-                upgrade_undo::upgrade_campaign(connection, campaign, preset).await?;
+            for (campaign, rules) in std::mem::take(&mut contents.outdated) {
+                upgrade_undo::upgrade_campaign(connection, campaign, rules).await?;
             }
         }
         Ok(Self {

@@ -21,7 +21,7 @@ use crate::campaign::edits::Edit;
 use crate::campaign::state::Campaign;
 use crate::campaign::undo::Earlier;
 use crate::ids::CampaignId;
-use crate::rules::book::settings::Preset;
+use crate::rules::book::rules::Rules;
 
 const RECORDS: &str = "SELECT kind, key, json, version FROM records WHERE campaign = ?1";
 const ENTRIES: &str = "SELECT id, earlier, version, undone FROM log WHERE earlier IS NOT NULL
@@ -39,25 +39,25 @@ struct WholeRecord {
 
 /// A campaign's records as they were at some entry, each with the version of its shape.
 struct Snapshot {
-    preset: Preset,
+    rules: Rules,
     records: BTreeMap<(String, i64), (String, i64)>,
 }
 
 pub async fn upgrade_campaign(
     connection: &mut SqliteConnection,
     campaign: CampaignId,
-    preset: Preset,
+    rules: Rules,
 ) -> Result<(), StoreError> {
     let stored: Vec<(String, i64, String, i64)> =
         sqlx::query_as(RECORDS).persistent(false).bind(campaign.0).fetch_all(&mut *connection).await?;
     let mut batch = Batch::default();
     let upgraded = stored.iter().map(|(kind, key, json, version)| {
-        (campaign.0, kind, key, upgrade(*version, preset, kind, json), VERSION)
+        (campaign.0, kind, key, upgrade(*version, &rules, kind, json), VERSION)
     });
     off_the_runtime(|| batch.each(PUT, upgraded));
 
     let records = stored.into_iter().map(|(kind, key, json, version)| ((kind, key), (json, version)));
-    let (mut snapshot, mut upgraded) = (Some(Snapshot { preset, records: records.collect() }), Vec::new());
+    let (mut snapshot, mut upgraded) = (Some(Snapshot { rules, records: records.collect() }), Vec::new());
     let (first, last) = range(campaign);
     let mut entries =
         sqlx::query_as(ENTRIES).persistent(false).bind(first).bind(last).fetch(&mut *connection);
@@ -90,7 +90,7 @@ impl Snapshot {
             let mut scratch = Campaign::blank(CampaignId::default());
             for record in [&before, &after] {
                 scratch.records().into_iter().for_each(|(.., records)| records.settle());
-                let json = record.as_ref().map(|(json, version)| upgrade(*version, self.preset, &kind, json));
+                let json = record.as_ref().map(|(json, version)| upgrade(*version, &self.rules, &kind, json));
                 scratch.put(&kind, key, json.as_deref()).ok()?;
             }
             upgraded.extend(scratch.earlier());
@@ -124,7 +124,10 @@ mod tests {
     fn whole_records_and_differences_both_come_out_as_differences_in_todays_shape() {
         // This record lacks `away`, which today's has.
         let records = [(("player".to_owned(), 1), (r#"{"active":"3"}"#.to_owned(), 2))];
-        let mut snapshot = Snapshot { preset: Preset::Classic, records: records.into() };
+        let mut snapshot = Snapshot {
+            rules: crate::store::upgrade::rules_of(crate::rules::book::settings::Preset::Classic, None),
+            records: records.into(),
+        };
         let entry = |edits| json!([{"kind": "player", "key": 1, "edits": edits}]);
         let difference = entry(json!([[["active"], {"value": "2"}]]));
         assert_eq!(json!(snapshot.step_back(&difference.to_string(), 2)), difference);

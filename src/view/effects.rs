@@ -3,49 +3,34 @@
 use super::prelude::*;
 use crate::game::effects::{Began, Lifted};
 use crate::game::standing::Standing;
+use crate::markdown::escape;
 use crate::rules::book::conditions::Traits;
 use crate::rules::creature::Who;
 use crate::rules::cup::Modifiers;
 use crate::rules::effects::Effect;
 use crate::secret::Secret;
+use crate::text::Text;
 
 /// On one line of a list. A sheet has them all.
 pub const EFFECTS_NAMED: usize = 4;
 
-/// `-2 to hit, cannot act`.
+/// `-2 to hit, cannot act`. What it ends in, words for the GM, and how the rules keep track of it are left out.
 fn doings(does: &Traits) -> String {
-    let bonuses =
-        [(does.attack, "to hit"), (does.damage, "damage"), (does.save, "to saves"), (does.morale, "morale")];
-    let bonuses = bonuses.into_iter().filter(|(it, _)| it.0 != 0).map(|(it, to)| format!("{:+} {to}", it.0));
-    let ac = (does.ac.0 != 0)
-        .then(|| format!("AC {} {}", does.ac.0.abs(), if does.ac.0 > 0 { "better" } else { "worse" }));
-    let extra = does.extra_damage.as_ref().map(|dice| format!("+{dice} damage"));
-    let words = [
-        (does.ac_at_least.is_some(), "warded"),
-        (does.stops_missiles, "proof against plain missiles"),
-        (does.enchanted, "strikes as magic"),
-        (does.cannot_act, "cannot act"),
-        (does.helpless, "helpless"),
-        (does.cannot_attack, "cannot attack"),
-        (does.cannot_cast, "cannot cast"),
-        (does.hasted, "attacks twice"),
-        (does.slowed, "half the attacks"),
-        (does.bars_healing, "no spell heals"),
-        (does.light, "gives light"),
-        (does.sees_in_the_dark, "sees in the dark"),
-        (does.ends_when_hurt, "until hurt"),
-        (does.ends_on_attacking, "until they attack"),
-        (does.kills, "then death"),
-    ];
-    list(
-        bonuses
-            .chain(ac)
-            .chain(extra)
-            .chain((does.strength.0 > 0).then(|| format!("+{} STR", does.strength.0)))
-            .chain((does.images.0 > 0).then(|| count(does.images.0, "image")))
-            .chain(does.resists.as_ref().map(|kind| format!("resists {kind}")))
-            .chain(words.into_iter().filter(|(holds, _)| *holds).map(|(_, it)| it.to_owned())),
-    )
+    let seen = |steps: &Option<Text>| steps.clone().filter(|it| !it.as_typed().contains('"'));
+    let does = Traits {
+        each_round: seen(&does.each_round),
+        each_turn: seen(&does.each_turn),
+        each_morning: seen(&does.each_morning),
+        then: None,
+        spares_undead: false,
+        unseen: false,
+        suspended: false,
+        stacks: false,
+        while_dead: false,
+        can_be_shed: false,
+        ..does.clone()
+    };
+    escape(&does.to_string())
 }
 
 /// `**blind** for 2 turns (-4 to hit)`.
@@ -84,7 +69,10 @@ impl Pen {
 impl Tell for Began {
     fn tell(&self, pen: &mut Pen) {
         let names: Vec<_> = self.bearers.iter().filter_map(|who| pen.name(who)).collect();
-        say!(pen, "{}: {}", some_of(names), in_full(&self.effect));
+        if !names.is_empty() {
+            say!(pen, "{}: {}", some_of(names), in_full(&self.effect));
+        }
+        pen.about(&Secret::when(self.effect.secret, ()), |pen, ()| self.spared.tell(pen));
         self.duration.iter().for_each(|it| say!(pen, "-# Duration: {} = {}", it.working, it.total));
         if self.is_only_a_name {
             say!(pen, "-# That is no known condition, so it changes no roll.");

@@ -3,16 +3,16 @@
 use super::prelude::*;
 use super::working::verdict;
 use crate::game::health::saves::{Checked, SavesMade};
-use crate::game::health::wounds::{Amount, Damaged, Exerted, Healed, LastWords, Tending};
+use crate::game::health::wounds::{Amount, Dealt, Exerted, LastWords, Tending};
 use crate::game::party::edit::Edited;
 use crate::game::prompts::Abandoned;
 use crate::rules::creature::{Posture, Status};
 use crate::rules::exploration::jump::Jumped;
-use crate::rules::health::blast::Struck;
 use crate::rules::health::booze::Drank;
 use crate::rules::health::knockout::{Hurt, Knockout};
 use crate::rules::health::wounds::Change;
 use crate::rules::save::Saved;
+use crate::view::powers::Style;
 
 fn meaning(status: Status) -> &'static str {
     match status {
@@ -94,8 +94,8 @@ impl Pen {
         }
     }
 
-    pub fn exertion(&mut self, change: Option<&Change>) {
-        if let Some((name, change)) = change.and_then(|change| Some((self.name(&change.who)?, change))) {
+    pub fn exertion(&mut self, change: &Change) {
+        if let Some(name) = self.name(&change.who) {
             say!(self, "The effort drops {name}{}", self.effect(change));
         }
     }
@@ -114,23 +114,6 @@ impl Tell for Knockout {
     }
 }
 
-impl Tell for Struck {
-    fn tell(&self, pen: &mut Pen) {
-        let Some(name) = pen.name(&self.who) else { return };
-        match (&self.saved, &self.hurt) {
-            (Some(saved), Some(hurt)) => {
-                say!(pen, "{name}'s save: {}, takes {}", pen.save(saved), pen.injury(hurt))
-            }
-            (Some(saved), None) => {
-                say!(pen, "{name}'s save: {}{}", pen.save(saved), when(saved.passed, ", no effect"))
-            }
-            (None, Some(hurt)) => say!(pen, "{name} takes {}", pen.injury(hurt)),
-            (None, None) => say!(pen, "{name} is affected."),
-        }
-        self.knockout.tell(pen);
-    }
-}
-
 impl Pen {
     /// A plain number needs no line of its own.
     pub fn amount(&mut self, what: &str, amount: &Amount) {
@@ -143,17 +126,11 @@ impl Pen {
     }
 }
 
-impl Tell for Damaged {
+impl Tell for Dealt {
     fn tell(&self, pen: &mut Pen) {
-        pen.amount("Damage", &self.amount);
-        self.struck.tell(pen);
-    }
-}
-
-impl Tell for Healed {
-    fn tell(&self, pen: &mut Pen) {
-        pen.amount("Healing", &self.amount);
-        self.changes.iter().for_each(|change| pen.healing(self.amount.thrown.total, change));
+        pen.amount(self.what, &self.amount);
+        pen.fates(&self.fates, Style::Spell);
+        pen.notes(&self.fates);
     }
 }
 
@@ -209,9 +186,7 @@ impl Tell for LastWords {
 }
 
 impl Tell for Exerted {
-    fn tell(&self, pen: &mut Pen) {
-        pen.exertion(Some(&self.0));
-    }
+    fn tell(&self, _: &mut Pen) {}
 }
 
 impl Tell for SavesMade {
@@ -244,7 +219,6 @@ impl Tell for Jumped {
         if let Some((dice, change)) = &self.fall {
             say!(pen, "The fall deals {dice} = **{}**{}", dice.total(), pen.effect(change));
         }
-        pen.exertion(self.exertion.as_ref());
     }
 }
 

@@ -5,17 +5,16 @@ use super::working::verdict;
 use crate::game::health::saves::HorrorMet;
 use crate::game::magic::book::BookChange;
 use crate::game::magic::casting::Cast;
-use crate::game::magic::outcome::{Fate, Outcome};
+use crate::game::magic::casting::Castings;
+use crate::game::magic::outcome::Outcome;
+use crate::game::powers::fate::Fate;
 use crate::rules::book::kinds::SaveEffect;
-use crate::rules::creature::Who;
-use crate::rules::effects::Effect;
 use crate::rules::magic::casting::{Casting, Peril};
-use crate::rules::magic::reach::Reach;
 use crate::rules::magic::sanity::Shaken;
 use crate::rules::magic::spellbook::StudyKind;
 use crate::rules::magic::study::FAILURE_PERCENT;
 use crate::secret::Secret;
-use crate::view::effects::in_full;
+use crate::view::powers::Style;
 
 impl Pen {
     fn sanity_loss(&self, shaken: &Shaken) -> String {
@@ -49,20 +48,45 @@ impl Tell for Cast {
     fn tell(&self, pen: &mut Pen) {
         let spell = self.spell.as_ref().map_or("a spell".to_owned(), ToString::to_string);
         let level = self.level.map(|level| format!(" (level {level})")).unwrap_or_default();
-        // Of a hidden foe's spell, the table sees only what it does to those in sight.
-        pen.about(&self.caster.0, |pen, _| {
-            say!(pen, "{} casts {spell}{level}", pen.someone(&self.caster));
+        // Of a hidden foe's spell, or a secret one, the table sees only what it does to those in sight.
+        let is_seen = self.caster.0.public().is_some() && self.is_secret.public().is_some();
+        let casting = Secret::when(!is_seen, ());
+        pen.about(&casting, |pen, ()| {
+            say!(
+                pen,
+                "{} casts {spell}{level}{}",
+                pen.someone(&self.caster),
+                when(self.is_secret.public().is_none(), ", in secret")
+            );
             self.peril.iter().for_each(|peril| self.tell_peril(peril, pen));
             if let Some(outcome) = &self.outcome {
                 pen.about(&outcome.by_level, |pen, ()| self.tell_numbers(outcome, pen));
             }
         });
-        let fates = self.outcome.iter().flat_map(|outcome| &outcome.fates);
-        let (felt, unfelt): (Vec<_>, Vec<_>) =
-            fates.partition(|it| self.caster.0.public().is_some() || it.is_felt());
-        pen.fates(felt);
-        pen.about(&self.caster.0, |pen, _| pen.fates(unfelt));
+        let death = self.peril.as_ref().and_then(|it| it.death.as_ref());
+        death
+            .into_iter()
+            .filter(|_| !is_seen && pen.open(&casting).is_none())
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|it| pen.status_line(it));
+        let fates = self.outcome.as_ref().map_or(&[][..], |outcome| &outcome.fates);
+        let is_felt = |at: usize| match (&fates[at], fates.get(at + 1)) {
+            (Fate::Saved(_, saved), next) => {
+                matches!(next, Some(Fate::Hurt(..))) || !saved.passed && next.is_some_and(Fate::is_felt)
+            }
+            (fate, _) => fate.is_felt(),
+        };
+        let (felt, unfelt): (Vec<_>, Vec<_>) = (0..fates.len()).partition(|at| is_seen || is_felt(*at));
+        pen.fates(felt.into_iter().map(|at| &fates[at]), Style::Spell);
+        pen.about(&casting, |pen, ()| pen.fates(unfelt.into_iter().map(|at| &fates[at]), Style::Spell));
+        pen.notes(fates);
         self.broken.tell(pen);
+        pen.about(&self.castings_left, |pen, left| match left {
+            Some(Castings::Left(left)) => say!(pen, "-# {} of it left today", count(*left, "casting")),
+            Some(Castings::None) => say!(pen, "That is beyond the spells that it has left today."),
+            None => {}
+        });
         let slots = self.slots.as_ref().map(|slots| match slots.allowed - slots.cast {
             ..0 => format!("That is beyond today's slots ({} of {}).", slots.cast, slots.allowed),
             left => format!("Slots of that level left: {left} of {}.", slots.allowed),
@@ -71,47 +95,12 @@ impl Tell for Cast {
         let book = book.or(self.book_level.map(|level| format!("Their book has it at level {level}.")));
         let unprepared = self.is_unprepared.then(|| "They have none prepared.".to_owned());
         let exposed =
-            (self.exposed && pen.name(&self.caster).is_some()).then(|| "AC 2 worse this round.".to_owned());
+            (self.exposed && pen.open(&casting).is_some()).then(|| "AC 2 worse this round.".to_owned());
         let notes: Vec<_> = [slots, book, unprepared, exposed].into_iter().flatten().collect();
         if !notes.is_empty() {
             say!(pen, "{}", notes.join(" "));
         }
-        pen.exertion(self.exertion.as_ref());
         pen.second_act(self.is_second_act);
-        if self.was_not_looked_up && self.slots.is_some() {
-            say!(pen, "-# Taken as typed. Without `level`, it follows the spell's own rule.");
-        }
-    }
-}
-
-impl Pen {
-    /// Those who bear the same, and those who are untouched, share a line.
-    pub fn fates<'a>(&mut self, fates: impl IntoIterator<Item = &'a Fate>) {
-        let (mut bearers, mut spared) = (Vec::<(&Effect, Vec<&Who>)>::new(), Vec::new());
-        for fate in fates {
-            match fate {
-                Fate::Touched(style, attack) => self.attack(attack, *style),
-                Fate::Struck(struck) => struck.tell(self),
-                Fate::Healed(amount, change) => self.healing(*amount, change),
-                Fate::Cured(who, effect) => self.ending(who, &effect.guarded()),
-                Fate::Changed(change) => self.status_line(change),
-                Fate::Unaffected(who) => spared.push(who),
-                Fate::Bears(who, effect) => match bearers.iter_mut().find(|(it, _)| *it == effect) {
-                    Some((_, all)) => all.push(who),
-                    None => bearers.push((effect, vec![who])),
-                },
-            }
-        }
-        let lines = bearers
-            .into_iter()
-            .map(|(effect, all)| (in_full(effect), all))
-            .chain([("unaffected".to_owned(), spared)]);
-        for (what, all) in lines {
-            let names: Vec<_> = all.into_iter().filter_map(|who| self.name(who)).collect();
-            if !names.is_empty() {
-                say!(self, "{}: {what}", some_of(names));
-            }
-        }
     }
 }
 
@@ -119,11 +108,7 @@ impl Cast {
     fn tell_numbers(&self, outcome: &Outcome, pen: &mut Pen) {
         let rule = &self.rule;
         let only_cures = matches!(outcome.fates[..], [Fate::Cured(..)]);
-        if let Some(Reach { thrown, counts_hit_dice }) = &outcome.reach {
-            let working = when(thrown.working != thrown.total.to_string(), format!("{} = ", thrown.working));
-            let unit = if *counts_hit_dice { "hit dice" } else { "of them" };
-            say!(pen, "It takes up to {working}**{}** {unit}.", thrown.total);
-        }
+        outcome.counted.tell(pen);
         if let [_, _, ..] = &outcome.amounts[..] {
             say!(
                 pen,
@@ -147,9 +132,7 @@ impl Cast {
                 say!(pen, "It deals **{}**.", amount.thrown.total);
             }
         }
-        for (who, effect) in &outcome.lifted {
-            pen.remind(effect, |pen, _| pen.ending(who, effect));
-        }
+
         let is_borne = outcome.fates.iter().any(|fate| matches!(fate, Fate::Bears(..)));
         let lasts = match &outcome.duration {
             Some((span, Some(thrown))) => Some(format!("lasts {}: {span}", thrown.working)),

@@ -14,6 +14,7 @@ pub mod magic;
 pub mod panel;
 pub mod party;
 pub mod pen;
+pub mod powers;
 pub mod prelude;
 pub mod rolls;
 pub mod time;

@@ -28,6 +28,9 @@ impl Tell for NewRound {
             Some((round, sides)) => say!(pen, "**Round {round}.** {}", initiative(sides)),
             None => say!(pen, "A round passes."),
         }
+        self.out_of_turn.iter().for_each(|(band, is_early)| {
+            say!(pen, "{band} acts {} the party.", if *is_early { "no later than" } else { "after" })
+        });
         self.surprised.iter().for_each(|side| {
             pen.about(side, |pen, side| {
                 say!(
@@ -75,6 +78,10 @@ impl Tell for Event {
                 pen.status_line(change);
             }
             Self::Delve(event) => event.tell(pen),
+            Self::Befell(fates) => fates.tell(pen),
+            Self::MorningsOwed(names) => {
+                say!(pen, "The morning's hit points are still to roll for {}.", some_of(names))
+            }
             Self::Regenerated(change) => pen.about(&change.numbers, |pen, _| {
                 say!(pen, "{} regenerates{}", pen.someone(&change.who), pen.effect(change))
             }),

@@ -40,6 +40,7 @@ async fn attack(
         subdue: subdue.unwrap_or(false),
         take: chosen(take),
         modifier: modifier.unwrap_or(0),
+        power: None,
     };
     act(ctx, Manner::Public, move |play| attacks::attack(play, who.into(), target, ac, &approach)).await
 }

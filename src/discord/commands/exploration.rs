@@ -20,7 +20,16 @@ pub fn commands() -> Vec<Command> {
         group(
             "table",
             "Random tables",
-            &[table_add, table_roll, table_show, table_list, table_remove, table_hook, table_open],
+            &[
+                table_add,
+                table_roll,
+                table_show,
+                table_list,
+                table_remove,
+                table_hook,
+                table_open,
+                table_does,
+            ],
         ),
     ]
 }
@@ -169,4 +178,17 @@ async fn table_open(
     #[description = "Make it your secret again"] off: Option<bool>,
 ) -> Handled {
     act(ctx, Manner::Discreet, move |play| tables::open(play, &name, off != Some(true))).await
+}
+
+/// Correct what a row does to whoever it is rolled on (GM)
+#[poise::command(slash_command)]
+async fn table_does(
+    ctx: Context<'_>,
+    #[description = "The table"]
+    #[autocomplete = "options::tables"]
+    name: String,
+    #[description = "A roll that gives the row"] roll: i64,
+    #[description = "Like 1d6 fire, stunned for 2 rounds; or nothing. See /help powers"] steps: String,
+) -> Handled {
+    act(ctx, Manner::Discreet, move |play| tables::correct(play, &name, roll, &steps)).await
 }

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::game::combat::bestiary::{self, Muster};
+use crate::game::combat::foe_powers;
 use crate::game::combat::{encounter as meeting, foes};
 use crate::game::party::edit::{self, FoeStat};
 use crate::session::pasting;
@@ -12,7 +13,7 @@ pub fn commands() -> Vec<Command> {
         group(
             "foe",
             "Add and manage foes",
-            &[foe_add, foe_paste, foe_forget, foe_set, foe_remove, foe_reveal, foe_list],
+            &[foe_add, foe_paste, foe_forget, foe_set, foe_power, foe_remove, foe_reveal, foe_hide, foe_list],
         ),
         encounter(),
         morale(),
@@ -150,4 +151,30 @@ async fn reaction(
 #[poise::command(slash_command, guild_only)]
 async fn surprise(ctx: Context<'_>) -> Handled {
     act(ctx, Manner::Public, foes::surprise).await
+}
+
+/// Show a foe's powers, or give it one of your own (GM)
+#[poise::command(slash_command)]
+async fn foe_power(
+    ctx: Context<'_>,
+    #[description = "A foe, a band or a comma list"]
+    #[autocomplete = "options::foes"]
+    target: String,
+    #[description = "Like breath (3 a day): 4d6 fire, save breath half. See /help powers"] text: Option<
+        String,
+    >,
+    #[description = "The name of a power to take away"] remove: Option<String>,
+) -> Handled {
+    act(ctx, Manner::Discreet, move |play| foe_powers::change(play, target.into(), text, remove)).await
+}
+
+/// Take foes out of sight again (GM)
+#[poise::command(slash_command)]
+async fn foe_hide(
+    ctx: Context<'_>,
+    #[description = "A foe, a band or a comma list"]
+    #[autocomplete = "options::foes"]
+    target: String,
+) -> Handled {
+    act(ctx, Manner::Discreet, move |play| foes::hide(play, target.into())).await
 }

@@ -21,11 +21,19 @@ async fn damage(
     #[description = "It subdues, and costs no hit points"] subdual: Option<bool>,
     #[description = "What a passed save does; no save if left out"] save: Option<Choice<SaveEffect>>,
     #[description = "Which save; spells if left out"] kind: Option<Choice<SaveKind>>,
+    #[rename = "type"]
+    #[description = "Like fire, silver or magic; plain if left out"]
+    harm: Option<String>,
 ) -> Handled {
     let effect = chosen(save).unwrap_or(if kind.is_some() { SaveEffect::Negates } else { SaveEffect::None });
     let kind = chosen(kind).unwrap_or(SaveKind::Spells);
     act(ctx, Manner::Public, move |play| {
-        wounds::damage(play, &amount, target.into(), subdual.unwrap_or(false), effect, kind)
+        wounds::damage(
+            play,
+            &amount,
+            target.into(),
+            wounds::Terms { subdues: subdual.unwrap_or(false), effect, kind, harm },
+        )
     })
     .await
 }

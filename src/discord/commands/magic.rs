@@ -1,8 +1,9 @@
 //! Spells.
 
 use super::prelude::*;
+use crate::campaign::plea::Incantation;
 use crate::game::magic::book;
-use crate::game::magic::casting::{self, Incantation};
+use crate::game::magic::casting;
 use crate::rules::book::kinds::SaveEffect;
 use crate::rules::magic::spellbook::StudyKind;
 use crate::view::buttons::Listing;
@@ -22,7 +23,9 @@ pub fn commands() -> Vec<Command> {
 #[poise::command(slash_command, guild_only)]
 async fn cast(
     ctx: Context<'_>,
-    #[description = "Only for a spell that you give the numbers of yourself"] level: Option<i64>,
+    #[description = "For a spell that the rule set lacks, or to spend another level's slot"] level: Option<
+        i64,
+    >,
     #[description = "Its name"]
     #[autocomplete = "options::spells"]
     spell: Option<String>,
@@ -32,8 +35,9 @@ async fn cast(
     save: Option<Choice<SaveEffect>>,
     who: Option<String>,
     #[description = "Dice, for a spell that heals its targets, or else the caster"] heal: Option<String>,
+    #[description = "For a foe: the table is told only of what it would see (GM)"] secret: Option<bool>,
 ) -> Handled {
-    let words = Incantation { level, spell, target, damage, heal, save: chosen(save) };
+    let words = Incantation { level, spell, target, damage, heal, save: chosen(save), secret };
     act(ctx, Manner::Public, move |play| casting::cast(play, who.into(), words)).await
 }
 

@@ -14,6 +14,7 @@ mod magic;
 pub(crate) mod options;
 mod party;
 mod posts;
+mod powers;
 mod prelude;
 mod reference;
 mod rolls;
@@ -36,6 +37,7 @@ pub fn all() -> Vec<Command> {
         treasure::commands,
         health::commands,
         magic::commands,
+        powers::commands,
         by_post::commands,
         posts::commands,
         reference::commands,

@@ -143,6 +143,7 @@ suggesters! {
     carried: suggest::carried,
     weapons: suggest::weapons,
     spells: suggest::spells, listed_spells: suggest::listed_spells, skills: suggest::skills,
+    usable: suggest::usable,
 wares: |play, _, typed| suggest::wares(play, typed),
 monsters: |play, _, typed| suggest::monsters(play, typed),
 tables: |play, _, typed| suggest::tables(play, typed),

@@ -172,6 +172,7 @@ async fn odds_attack(
         subdue: false,
         take: None,
         modifier: modifier.unwrap_or(0),
+        power: None,
     };
     solve(ctx, |play| odds::attack(play, who.into(), target, ac, &approach)).await
 }

@@ -5,9 +5,11 @@ use crate::game::exploration::tables;
 use crate::game::treasure::haul::PRIVATE_SERIES;
 use crate::rules::book::settings::Death;
 use crate::rules::combat::pattern::Pattern;
-use crate::rules::proof::proofread;
+use crate::rules::effects::Effect;
+use crate::rules::power::step_notation::steps;
 use crate::rules::treasure::coins::{COPPER_IN_GOLD, Coins};
 use crate::rules::treasure::haul::Haul;
+use crate::rules::validation::validate;
 use std::collections::BTreeSet;
 
 use super::old_log::{self, MOMENT, Unimported};
@@ -90,7 +92,7 @@ pub fn import(
 
     let mut withdrawn = 0;
     if campaign.rulebook.is_uploaded() {
-        proofread(&campaign.rules())?;
+        validate(&campaign.rules())?;
     }
     for id in campaign.requests.keys_where(|_| true) {
         let request = campaign.requests.edit(id);
@@ -232,18 +234,18 @@ fn checked(mut creature: Creature, rules: &Rules) -> Refusable<Creature> {
     limits::ARMOUR_CLASS.check_given(creature.ac)?;
     limits::SAVE.check_given(creature.save)?;
     creature_name(creature.name.as_typed())?;
-    let spans = creature
-        .effects
-        .0
-        .iter()
-        .filter_map(|it| it.rounds_left)
-        .chain([creature.out_for, creature.tended_for]);
+    let spans = creature.effects.0.iter().filter_map(Effect::left).chain([
+        creature.out_for,
+        creature.tended_for,
+        creature.hurt_for,
+    ]);
     spans.map(|span| span.0).try_for_each(|rounds| limits::TALLY.check(rounds).map(drop))?;
     for effect in std::mem::take(&mut creature.effects).0 {
         ensure!(
             !effect.secret || effect.does.can_be_secret(),
             Refused::Inconsistent("Only bonuses and penalties can be `secret`.")
         );
+        effect.does.steps().try_for_each(|text| steps(text.as_typed()).map(drop))?;
         effect.does.extra_damage.clone().map(check_amount).transpose()?;
         creature.effects.add(effect)?;
     }
@@ -258,7 +260,7 @@ fn checked(mut creature: Creature, rules: &Rules) -> Refusable<Creature> {
             foe.saves.into_iter().flatten().try_for_each(|save| limits::SAVE.check(save).map(drop))?;
             limits::HIT_DICE.check(foe.stars)?;
             limits::EXPERIENCE.check_given(foe.xp)?;
-            limits::TALLY.check(foe.hurt_for.0)?;
+            limits::HELD_POWERS.check(foe.powers.len())?;
             foe.attacks.iter().try_for_each(|attack| check_amount(attack.clone()).map(drop))?;
         }
     }
@@ -274,6 +276,9 @@ fn checked_sheet(sheet: Sheet, max_hp: i64, rules: &Rules) -> Refusable<Sheet> {
         (limits::SPELLS, sheet.prepared.len() as i64),
         (limits::MORALE, sheet.service.map_or(limits::MORALE.least, |it| it.loyalty)),
         (limits::HOURS, sheet.rested),
+        (limits::HOURS, sheet.halted_today),
+        (limits::HOURS, sheet.owed_morning.unwrap_or(0)),
+        (limits::TALLY, sheet.ill_spoken_of),
         (limits::SPELLS, sheet.book.len() as i64),
     ];
     let scores = sheet.scores.0.map(|score| (limits::SCORE, score));
@@ -360,7 +365,10 @@ fn check_finds(campaign: &mut Campaign) -> Refusable<()> {
     tables::check_all(campaign)?;
     check::all(campaign)?;
     limits::BESTIARY.check(campaign.bestiary.len())?;
-    campaign.bestiary.values().try_for_each(|kept| Pattern::of(&kept.monster, &rules).map(drop))?;
+    campaign
+        .bestiary
+        .values()
+        .try_for_each(|kept| Pattern::of(&kept.name, &kept.monster, &rules).map(drop))?;
     let mut counts: Vec<_> = campaign.bestiary.keys().chain(campaign.tables.keys()).copied().collect();
     for scene in campaign.scenes.values() {
         Haul::default().add(scene.haul.clone())?;

@@ -7,7 +7,7 @@ use crate::game::play::Visit;
 use crate::game::prelude::*;
 use crate::rules::book::rulebook::Rulebook;
 use crate::rules::book::settings::Setting;
-use crate::rules::proof::proofread;
+use crate::rules::validation::validate;
 use crate::text::{fold, keyword};
 
 /// What `/campaign set` takes beside the rules' settings.
@@ -69,6 +69,6 @@ pub fn replace_rulebook(play: &mut Play, book: Rulebook) -> Refusable<NewClasses
     let classes = book.classes().map(|class| class.name.clone()).collect();
     *play.campaign.rulebook.edit() = book;
     require_rulebook_fits(play.campaign)?;
-    proofread(&play.campaign.rules())?;
+    validate(&play.campaign.rules())?;
     Ok(NewClasses(classes))
 }

@@ -48,7 +48,7 @@ pub fn attempt(play: &mut Play, who: Pick, what: Try, way: Option<Part>) -> Refu
 
 /// Holds a door shut, with a spike of the first of them who has one.
 pub fn spike(play: &mut Play, who: Pick, way: Part) -> Refusable<Spiked> {
-    let (label, ids) = (require_at_hand(play, way)?, play.own_all(who)?);
+    let (label, ids) = (require_at_hand(play, way)?, play.actors(Act::Record, who)?);
     let carried = |id: CreatureId| {
         let able = Some(play.creature(id)).filter(|it| it.can_act())?;
         Some((id, able.sheet()?.gear.find(SPIKES, &play.rules).ok()?.clone()))

@@ -5,6 +5,7 @@ use crate::campaign::by_post::{Answer, Request, Trial, Wanted};
 use crate::campaign::rolls::SecretRoll;
 use crate::dice::Line;
 use crate::game::exploration::effort::Effort;
+use crate::game::exploration::effort::act_of;
 use crate::game::prelude::*;
 use crate::ids::{ChannelId, RequestId};
 use crate::rules::cup::Dice;
@@ -56,7 +57,12 @@ pub fn answer(play: &mut Play, key: RequestId, for_late: bool) -> Refusable<Vec<
     }
     (play.cup.blind, play.notes.is_aside) = (request.blind, true);
     let answer = |id| {
-        play.own(id)?;
+        let skill = if let Wanted::Skill { name, .. } = &request.ask {
+            play.rules.book.skills.get(name.as_typed())
+        } else {
+            None
+        };
+        play.actor(skill.map_or(Act::Undergo, |(_, skill)| act_of(skill)), id)?;
         let who = play.creature(id).name.clone();
         let trial = try_it(play, &request.ask, id)?;
         let lose = |loss: &Dice| sanity::lose(play.campaign.creatures.edit(id), loss.clone(), request.blind);
@@ -83,8 +89,7 @@ pub fn answer(play: &mut Play, key: RequestId, for_late: bool) -> Refusable<Vec<
             }
             _ => None,
         };
-        play.notes.announced |=
-            effort.as_ref().is_some_and(|it| it.exertion.is_some() || !it.found.is_empty());
+        play.notes.announced |= effort.as_ref().is_some_and(|it| !it.found.is_empty());
         note(play, key, id, if request.blind { Answer::Blind } else { Answer::Open(trial.clone()) });
         Ok(Answered { who, trial: Secret::when(request.blind, trial), shaken, effort })
     };
@@ -100,12 +105,18 @@ fn try_it(play: &mut Play, ask: &Wanted, id: CreatureId) -> Refusable<Trial> {
             Save::against(creature, kind, rules).with(modifier, "").throw(creature, play.cup),
         ),
         Wanted::Check { ability, modifier } => {
-            Trial::Check(Check::roll(creature.character()?, ability, modifier, play.cup))
+            Trial::Check(Check::roll(&*creature.sheet_now()?, ability, modifier, play.cup))
         }
         Wanted::Sanity(die) => Trial::Sanity(sanity::face_horror(creature, die, rules, play.cup)),
         Wanted::Skill { ref name, modifier } => {
             let skill = rules.book.skills.require(name.as_typed(), "skill")?;
-            Trial::Skill(SkillRoll::roll(skill, creature.character()?, modifier, None, &mut play.cup.open())?)
+            Trial::Skill(SkillRoll::roll(
+                skill,
+                &*creature.sheet_now()?,
+                modifier,
+                None,
+                &mut play.cup.open(),
+            )?)
         }
         Wanted::Roll(ref dice) => Trial::of_dice(&line_for(play, dice, id)?.roll(&mut play.cup.open())?),
     })

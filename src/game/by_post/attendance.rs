@@ -49,7 +49,7 @@ pub fn awaited_retainers(play: &Play, employer: CreatureId) -> Vec<CreatureId> {
 }
 
 pub fn done(play: &mut Play, who: Pick) -> Refusable<Done> {
-    let mut ids = play.own_all(who)?;
+    let mut ids = play.actors(Act::Record, who)?;
     let first = play.creature(ids[0]).name.clone();
     let retainers: Vec<_> = ids.iter().flat_map(|id| awaited_retainers(play, *id)).collect();
     for id in &ids {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::awaited::Awaited;
 use crate::campaign::by_post::{Answer, Deadline, Request, Wanted};
 use crate::dice::Line;
-use crate::game::pick::{PARTY, able};
+use crate::game::pick::PARTY;
 use crate::game::prelude::*;
 use crate::rules::book::settings::Setting;
 use crate::secret::Secret;
@@ -115,7 +115,7 @@ pub fn request(
         play.find_all(who)?.into_iter().partition(|id| !is_party || can_roll(play.creature(*id)));
     ensure!(!ids.is_empty(), Refused::NobodyAble);
     let left_out = Secret::new(left_out.into_iter().map(|id| play.creature(id).name.clone()).collect());
-    let ids = if matches!(ask, Wanted::Skill { .. }) { able(play, ids)? } else { ids };
+    let ids = if matches!(ask, Wanted::Skill { .. }) { play.those_who_may(Act::Deed, ids)? } else { ids };
     limits::ASKED.check(ids.len())?;
     for id in &ids {
         play.creature(*id).character()?;

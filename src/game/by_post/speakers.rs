@@ -55,7 +55,7 @@ impl Speaker {
                 other => return Ok(other),
             },
         };
-        let id = play.own(pick)?;
+        let id = play.actor(Act::Record, pick)?;
         Ok(Self { character: Some(id), ..Self::named(play.creature(id).name.clone()) })
     }
 

@@ -1,23 +1,24 @@
 //! `/attack`: everyone named attacks, and the targets are shared out among them.
 
 use crate::campaign::offer::Offer;
+use crate::campaign::plea::Plea;
 use crate::campaign::tables::Hook;
-use crate::game::effects::{Lifted, break_cover, inflict};
+use crate::game::effects::{Lifted, break_cover};
 use crate::game::health::wounds::require_hit_points;
-use crate::game::pick::able;
+use crate::game::powers::fate::Fate;
+use crate::game::powers::resolve::{offer_to_settle, react, resolve, spend, trigger};
+use crate::game::powers::source::Source;
 use crate::game::prelude::*;
+use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::settings::{ArmourStyle, Setting};
 use crate::rules::combat::armour;
 use crate::rules::combat::attack::{self, Attack, Mark, Verdict};
-use crate::rules::combat::rider::{self, Rider};
-use crate::rules::combat::rider_words::RiderWords;
 use crate::rules::combat::strike::{Approach, Strike};
 use crate::rules::creature::Who;
-use crate::rules::health::wounds::{self, Change};
+use crate::rules::power::step::{Means, Power, When};
 use crate::rules::treasure::gear::Stance;
 use crate::rules::treasure::item::Item;
-use crate::secret::Secret;
-use crate::text::{Text, list};
+use crate::text::{fold, list};
 
 const KEPT_CRITICALS: i64 = 200;
 
@@ -27,6 +28,10 @@ enum Refused {
     TargetAndArmourClass,
     #[error("{0} cannot attack themselves.")]
     OwnTarget(Name),
+    #[error("{0} makes no ordinary attack.")]
+    NoAttack(Name),
+    #[error("{0} makes no ordinary attack. `/use` has its powers: {1}.")]
+    OnlyPowers(Name, String),
 }
 
 impl Mistake for Refused {}
@@ -36,20 +41,38 @@ pub struct Exchange {
     pub volleys: Vec<Volley>,
     /// Attackers had blows left when the last target fell.
     pub ran_out_of_targets: bool,
-    /// What no rule here settles, of those who struck or were struck.
-    pub reminders: Secret<Vec<(Name, String)>>,
 }
 
+#[derive(Default)]
 pub struct Volley {
-    pub attacks: Vec<Attack>,
+    pub swings: Vec<Swing>,
+    /// Of its gaze, its aura and the like.
+    pub fates: Vec<Fate>,
     /// What is left of the ammunition used.
     pub quiver: Option<Item>,
     pub broken: Option<Lifted>,
-    pub exertion: Option<Change>,
     pub is_second_act: bool,
 }
 
+/// One attack, and what its hit set off on either side.
+pub struct Swing {
+    pub attack: Attack,
+    pub fates: Vec<Fate>,
+}
+
 pub struct Moved(pub Vec<Who>);
+
+/// The weapon's name may be that of one of the attacker's powers.
+fn approach_of(attacker: &Creature, approach: &Approach) -> Approach {
+    let is_named =
+        |it: &Power| approach.weapon.as_ref().is_some_and(|typed| is_same_noun(it.name.key(), &fold(typed)));
+    let own = attacker
+        .foe()
+        .into_iter()
+        .flat_map(|it| &it.powers)
+        .find(|it| matches!(it.means, Means::Attack { .. }) && it.is_ready() && is_named(it));
+    Approach { power: approach.power.clone().or(own.cloned()), ..approach.clone() }
+}
 
 pub fn attack(
     play: &mut Play,
@@ -61,14 +84,7 @@ pub fn attack(
     ensure!(target.is_none() || ac.is_none(), Refused::TargetAndArmourClass);
     let style = play.rules.settings.armour_class;
     let ac = ac.map(|ac| style.read(ac)).transpose()?;
-    let attackers = play.own_all(who)?;
-    let mut attackers = able(play, attackers)?;
-    let may_attack = |id: &CreatureId| play.creature(*id).require_not("attack", |does| does.cannot_attack);
-    if !attackers.iter().any(|id| may_attack(id).is_ok()) {
-        may_attack(&attackers[0])?;
-    }
-    attackers.retain(|id| may_attack(id).is_ok());
-
+    let attackers = play.actors(Act::Attack, who)?;
     let gives_numbers = ac.is_some() || approach.weapon.is_some() || approach.modifier != 0;
     play.notes.discreet |= gives_numbers && attackers.iter().any(|id| play.creature(*id).is_foe());
     let mut targets = target.map(|target| play.find_all(target)).transpose()?.unwrap_or_default();
@@ -80,50 +96,80 @@ pub fn attack(
     // The fallen are attacked only when they are all that was named.
     let any_stands = targets.iter().any(|id| play.creature(*id).is_standing());
     let is_fair_game = if any_stands { Creature::is_standing } else { Creature::is_alive };
-    let plans = attackers.iter().map(|id| Ok((*id, approach.strikes(play.creature(*id), &play.rules)?)));
-    let plans: Vec<_> = plans.collect::<Refusable<_>>()?;
-
-    let mut exchange =
-        Exchange { style, volleys: Vec::new(), ran_out_of_targets: false, reminders: Secret::new(vec![]) };
-    let mut next = 0;
-    let mut reminders = Vec::new();
+    let plan = |id: &CreatureId| {
+        Ok((*id, approach_of(play.creature(*id), approach).strikes(play.creature(*id), &play.rules)?))
+    };
+    let plans: Vec<_> = attackers.iter().map(plan).collect::<Refusable<_>>()?;
+    require_something_to_do(play, &plans)?;
+    require_a_real_weapon(play, &plans[0], &targets, approach)?;
+    // With an attacker for each target, each keeps to one. Otherwise their blows go round.
+    let step = usize::from(attackers.len() < targets.len());
+    let (mut exchange, mut next) = (Exchange { style, volleys: Vec::new(), ran_out_of_targets: false }, 0);
     for (id, strikes) in plans {
-        let began = play.creature(id).status;
-        let mut volley = Volley {
-            attacks: Vec::new(),
-            quiver: None,
-            broken: None,
-            exertion: None,
-            is_second_act: play.has_acted(id),
-        };
+        let mut volley = Volley { is_second_act: play.has_acted(id), ..Volley::default() };
+        let (mut hits, power) = (Vec::new(), strikes.first().and_then(|it| it.power.clone()));
         for strike in strikes {
             let mut in_turn = (next..next + targets.len()).map(|index| index % targets.len());
             let found = in_turn.find(|index| is_fair_game(play.creature(targets[*index])));
-            if found.is_none() && !targets.is_empty() {
-                exchange.ran_out_of_targets = true;
+            exchange.ran_out_of_targets |= found.is_none() && !targets.is_empty();
+            if exchange.ran_out_of_targets || !play.creature(id).can_act() {
                 break;
             }
-            next = found.unwrap_or(0);
+            next = found.unwrap_or(0) + step;
             let Ok(quiver) = spend_ammunition(play, id, &strike) else { break };
             volley.quiver = quiver;
-            volley.attacks.push(swing(
-                play,
-                id,
-                strike,
-                found.map(|index| targets[index]),
-                ac,
-                &mut reminders,
-            )?);
+            volley.swings.push(swing(play, id, strike, found.map(|index| targets[index]), ac, &mut hits)?);
         }
-        next += 1;
-        if !volley.attacks.is_empty() {
-            volley.broken = Some(break_cover(play, id));
-            volley.exertion =
-                play.apply(id, |attacker, rules, cup| wounds::exert(attacker, began, rules, cup));
-            exchange.volleys.push(volley);
+        next += 1 - step;
+        let in_reach: Vec<_> = targets.iter().copied().filter(|id| play.creature(*id).is_alive()).collect();
+        if play.creature(id).can_act() {
+            volley.fates =
+                trigger(play, &Source::of(play, id, None), |it| it.when == When::EachRound, &in_reach)?;
         }
+        if volley.swings.is_empty() && volley.fates.is_empty() {
+            play.excuse(id);
+            continue;
+        }
+        power.iter().for_each(|power| spend(play, id, power));
+        volley.broken = Some(break_cover(play, id));
+        exchange.volleys.push(volley);
     }
-    Ok(Exchange { reminders: Secret::new(reminders), ..exchange })
+    Ok(exchange)
+}
+
+fn require_something_to_do(play: &Play, plans: &[(CreatureId, Vec<Strike>)]) -> Refusable<()> {
+    let has_an_aura =
+        |id: &CreatureId| play.creature(*id).powers().any(|it| it.when == When::EachRound && it.is_chosen());
+    let first = play.creature(plans[0].0);
+    let powers = list(first.powers().filter(|it| it.is_chosen()).map(|it| &it.name));
+    let refusal = if powers.is_empty() {
+        Refused::NoAttack(first.name.clone())
+    } else {
+        Refused::OnlyPowers(first.name.clone(), powers)
+    };
+    ensure!(plans.iter().any(|(id, strikes)| !strikes.is_empty() || has_an_aura(id)), refusal);
+    Ok(())
+}
+
+/// Dice of a player's own choosing fall on another's character only if a GM agrees.
+fn require_a_real_weapon(
+    play: &Play,
+    (who, strikes): &(CreatureId, Vec<Strike>),
+    targets: &[CreatureId],
+    approach: &Approach,
+) -> Refusable<()> {
+    let (Some(victim), Some(weapon)) = (play.anothers_character(targets), &approach.weapon) else {
+        return Ok(());
+    };
+    if !strikes.iter().any(|it| it.is_typed) {
+        return Ok(());
+    }
+    let target = list(targets.iter().map(|id| play.creature(*id).name.as_typed()));
+    play.leave_to_the_gm(
+        format!("Only a GM can let dice of your own choosing hurt {victim}."),
+        format!("{} to attack {victim} with {}", play.creature(*who).name, quote(weapon)),
+        Plea::Attack { who: *who, target, weapon: weapon.clone() },
+    )
 }
 
 fn spend_ammunition(play: &mut Play, id: CreatureId, strike: &Strike) -> Refusable<Option<Item>> {
@@ -134,16 +180,16 @@ fn spend_ammunition(play: &mut Play, id: CreatureId, strike: &Strike) -> Refusab
     Ok(Some(Item { count: stack.count - 1, ..stack.clone() }))
 }
 
+/// `hits` are this attacker's so far this round: the target, which attack, and its name.
 fn swing(
     play: &mut Play,
     who: CreatureId,
-    strike: Strike,
+    mut strike: Strike,
     target: Option<CreatureId>,
     ac: Option<i64>,
-    reminders: &mut Vec<(Name, String)>,
-) -> Refusable<Attack> {
+    hits: &mut Vec<(CreatureId, Option<usize>, String)>,
+) -> Refusable<Swing> {
     let attacker = play.creature(who).clone();
-    let unhurt = target.map(|id| play.creature(id)).filter(|it| it.wounds() == 0).cloned();
     if play.scene().keeps_rounds() {
         target
             .into_iter()
@@ -152,101 +198,115 @@ fn swing(
             play.apply(who, |it, rules, _| armour::keep_stance(it, &[Stance::Attack, Stance::Damage], rules));
         }
     }
+    if play.scene().is_in_daylight() {
+        strike.modifiers =
+            strike.modifiers.with(attacker.bonuses(|does| does.in_daylight).total(), "daylight");
+    }
+    if let Some(id) = target {
+        strike = strike.aimed_at(&attacker, play.creature(id), &play.rules);
+    }
     let mark = match target {
         Some(target) => Mark::Creature(play.campaign.creatures.edit(target)),
         None => ac.map_or(Mark::Unknown, Mark::ArmourClass),
     };
-    let mut attack = attack::resolve(&attacker, &strike, None, mark, &play.rules, play.cup)?;
-    let victim = target.filter(|id| play.creature(*id).is_alive());
-    if let Some(words) = strike
-        .rider
-        .as_ref()
-        .filter(|_| attack.has_hit() && !attack.is_warded || attack.verdict == Verdict::Unsettled)
-    {
-        attack.rider = match victim {
-            Some(id) => settle_rider(play, words, &attacker, id)?,
-            None => target.is_none().then(|| Rider::Unknown(words.clone())),
-        };
-    }
-    // A foe's defences are worth a word when it is first struck, and its powers whenever it strikes.
-    let struck = unhurt.filter(|_| attack.has_hit() && !attack.is_warded);
-    for (creature, is_struck) in [(Some(&attacker), false), (struck.as_ref(), true)] {
-        let Some((name, foe)) = creature.and_then(|it| Some((&it.name, it.foe()?))) else { continue };
-        let is_plain = |words: &Text| RiderWords::of(&words.as_typed().to_lowercase()).is_plain(&play.rules);
-        let rider = match (&attack.rider, &strike.rider) {
-            _ if is_struck => None,
-            (Some(Rider::Unknown(words)), _) => Some(format!("its hit also does: {}", words.as_typed())),
-            (Some(_), Some(words)) if !is_plain(words) => Some(format!("the rest of: {}", words.as_typed())),
-            _ => None,
-        };
-        let riders = foe.attack_notes.iter().filter_map(|it| it.rider.as_ref());
-        let settled = list(
-            riders.filter(|it| rider.is_none() || Some(*it) != strike.rider.as_ref()).map(Text::as_typed),
-        );
-        for clause in
-            rider.into_iter().chain(foe.notes.reminders(is_struck, &settled.to_lowercase(), &play.rules))
-        {
-            let reminder = (foe.band.as_ref().unwrap_or(name).clone(), clause);
-            if !reminders.contains(&reminder) {
-                reminders.push(reminder);
-            }
+    let attack = attack::resolve(&attacker, &strike, None, mark, &play.rules, play.cup)?;
+    let fates = match target {
+        Some(id) if attack.has_hit() => {
+            hits.push((id, strike.nth, strike.main.weapon.clone()));
+            follow_up(play, who, &strike, &attack, id, hits)?
         }
-    }
-    play.notes.hooks.extend(match attack.verdict {
-        Verdict::Fumble => Some((Hook::Fumble, vec![who])),
-        Verdict::Critical => Some((Hook::Critical, Vec::from_iter(target))),
-        _ => None,
-    });
+        None if attack.has_hit() || attack.verdict == Verdict::Unsettled => {
+            let words = strike.rider.as_ref().map(|it| it.as_typed()).or(strike
+                .power
+                .as_ref()
+                .filter(|it| !it.steps.is_empty())
+                .map(|it| it.text.as_str()));
+            let band = attacker.foe().and_then(|it| it.band.clone());
+            Vec::from_iter(words.map(|words| Fate::for_gm(band, format!("its hit also does: {words}"))))
+        }
+        _ => vec![],
+    };
     match (attack.verdict, attack.damage) {
-        (Verdict::Fumble, _) => armour::fumble(play.campaign.creatures.edit(who)),
-        (Verdict::Critical, None) if attack.ac.is_none() => {
-            let (day, serial) = (play.scene().day, play.campaign.next_id());
-            // Of those that nobody follows up, only the latest few are kept.
-            play.withdraw(|offer| matches!(offer, Offer::Critical { serial: old, .. } if *old < serial - KEPT_CRITICALS));
-            play.offer(Offer::Critical { who, strike: Box::new(strike), day, serial });
+        (Verdict::Fumble, _) => {
+            armour::fumble(play.campaign.creatures.edit(who));
+            play.notes.hooks.push((Hook::Fumble, vec![who]));
+        }
+        (Verdict::Critical, _) if attack.is_warded => {}
+        (Verdict::Critical, damage) => {
+            play.notes.hooks.push((Hook::Critical, Vec::from_iter(target)));
+            play.notes.critical_blows.extend(target.map(|id| (id, attack.harm.clone())));
+            if damage.is_none() && attack.ac.is_none() {
+                let (day, serial) = (play.scene().day, play.campaign.next_id());
+                // Of those that nobody follows up, only the latest few are kept.
+                play.withdraw(|offer| matches!(offer, Offer::Critical { serial: old, .. } if *old < serial - KEPT_CRITICALS));
+                play.offer(Offer::Critical { who, strike: Box::new(strike), day, serial });
+            }
         }
         _ => {}
     }
-    Ok(attack)
+    Ok(Swing { attack, fates })
+}
+
+/// The attacker's powers that go with a hit, and then the target's that answer one.
+fn follow_up(
+    play: &mut Play,
+    who: CreatureId,
+    strike: &Strike,
+    attack: &Attack,
+    target: CreatureId,
+    hits: &[(CreatureId, Option<usize>, String)],
+) -> Refusable<Vec<Fate>> {
+    let harm = attack.harm.clone().and_if(!strike.from_afar, "melee");
+    #[expect(clippy::disallowed_methods, reason = "a power's test reads it, and no view does")]
+    let roll = Some(*attack.roll.disclose());
+    let attacker = play.creature(who).clone();
+    let source = Source { attack: roll, cause: harm.clone(), ..Source::of(play, who, None) };
+    let is_due = |power: &Power| {
+        let When::OnHit { hits: needed, .. } = power.when else { return false };
+        let follows = |nth, weapon: &str| attacker.foe().is_some_and(|foe| foe.follows(power, nth, weapon));
+        let made =
+            hits.iter().filter(|(id, nth, weapon)| *id == target && follows(*nth, weapon)).count() as i64;
+        follows(strike.nth, &strike.main.weapon) && made % needed.max(1) == 0
+    };
+    let mut fates = Vec::new();
+    if let Some(dice) = strike.main.dice.as_ref().filter(|_| attack.is_warded && strike.is_typed) {
+        let damage = format!("damage {dice}{:+}", strike.main.flat.total());
+        offer_to_settle(play, Some(who), target, &damage, true);
+    } else if !attack.is_warded && play.creature(target).is_alive() {
+        if let Some(power) = &strike.power {
+            fates.extend(resolve(
+                play,
+                &Source { name: Some(power.name.clone()), ..source.clone() },
+                &power.steps,
+                &[target],
+            )?);
+        }
+        fates.extend(trigger(play, &source, is_due, &[target])?);
+    }
+    if !strike.is_harmless {
+        fates.extend(react(play, target, Some(who), &harm)?);
+    }
+    Ok(fates)
 }
 
 /// H2: runs the chain of a kept 20, now that the armour class is known.
 pub fn finish_critical(play: &mut Play, who: CreatureId, strike: &Strike, ac: i64) -> Refusable<Exchange> {
-    let id = play.own(who)?;
+    let id = play.actor(Act::Record, who)?;
     let style = play.rules.settings.armour_class;
     let mark = Mark::ArmourClass(style.read(ac)?);
     let attack =
         play.apply(id, |attacker, rules, cup| attack::resolve(attacker, strike, Some(20), mark, rules, cup))?;
-    let volley =
-        Volley { attacks: vec![attack], quiver: None, broken: None, exertion: None, is_second_act: false };
-    Ok(Exchange { style, volleys: vec![volley], ran_out_of_targets: false, reminders: Secret::new(vec![]) })
+    let volley = Volley { swings: vec![Swing { attack, fates: vec![] }], ..Volley::default() };
+    Ok(Exchange { style, volleys: vec![volley], ran_out_of_targets: false })
 }
 
 /// H3: a move that takes the whole round.
 pub fn full_move(play: &mut Play, who: Pick) -> Refusable<Moved> {
     play.rules.settings.require(Setting::Opportunity)?;
-    let ids = play.own_all(who)?;
-    let moved = able(play, ids)?.into_iter().map(|id| {
+    let moved = play.actors(Act::Move, who)?.into_iter().map(|id| {
         let creature = play.campaign.creatures.edit(id);
-        creature.act();
         armour::expose(creature);
         creature.who()
     });
     Ok(Moved(moved.collect()))
-}
-
-fn settle_rider(
-    play: &mut Play,
-    words: &Text,
-    attacker: &Creature,
-    victim: CreatureId,
-) -> Refusable<Option<Rider>> {
-    let mut rider =
-        play.apply(victim, |victim, rules, cup| rider::settle(words, attacker, victim, rules, cup))?;
-    match &mut rider {
-        Some(Rider::Afflicted { effect, unit, .. }) => inflict(play, victim, effect, *unit)?,
-        Some(Rider::Drained(_)) => play.notes.hooks.push((Hook::Drain, vec![victim])),
-        _ => {}
-    }
-    Ok(rider)
 }

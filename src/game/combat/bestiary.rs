@@ -1,5 +1,6 @@
 //! Adding foes: from the bestiary, from numbers that are typed, or from a stat line that is pasted.
 
+use crate::campaign::offer::Meeting;
 use crate::campaign::offer::Offer;
 use crate::campaign::tables::KeptMonster;
 use crate::dice::Formula;
@@ -9,15 +10,16 @@ use crate::game::prelude::*;
 use crate::markdown::clip;
 use crate::reading::amounts::amount;
 use crate::reading::printed::{self, Save, SaveClass, Size, StatLine, without_commas};
+use crate::reading::printed::{AttackDoubt, StatDoubt};
 use crate::refusal::{Mistake, Refusal};
 use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::hit_dice::HitDice;
 use crate::rules::book::monsters::Monster;
 use crate::rules::book::settings::ArmourStyle;
 use crate::rules::combat::foe::Foe;
-use crate::rules::combat::lore::Lore;
 use crate::rules::combat::pattern::{Pattern, read_hit_dice};
 use crate::rules::creature::Role;
+use crate::rules::power::step::When;
 use crate::secret::Secret;
 use crate::text::{Text, by_prefix, fold, list, whole_number};
 
@@ -73,12 +75,48 @@ pub fn find(play: &Play, typed: &str) -> Refusable<KeptMonster> {
         .map_or_else(|| play.rules.book.monsters.require(typed, "monster").map(listed), Ok)
 }
 
-/// A foe that is given its numbers takes only its nature from its namesake.
+/// The bestiary's monster of this name, or the first of several that differ only by a number.
+fn namesake<'a>(play: &'a Play, name: &Name) -> Option<(&'a Name, &'a Monster)> {
+    let monsters = &play.rules.book.monsters;
+    let is_it =
+        |(own, _): &(&Name, &Monster)| is_same_noun(own.key().trim_end_matches(char::is_numeric), name.key());
+    monsters.get(name.as_typed()).or_else(|| monsters.iter().find(is_it))
+}
+
+/// A foe that is given its numbers takes from its namesake only whether it is undead. The GM is told what else
+/// that has.
 pub fn pattern(play: &Play, KeptMonster { name, monster }: &KeptMonster) -> Refusable<Pattern> {
-    let mut pattern = Pattern::of(monster, &play.rules)?;
-    let namesake =
-        || play.rules.book.monsters.get(name.as_typed()).map(|(_, it)| Lore(it.notes.clone()).says("undead"));
-    pattern.foe.undead = pattern.foe.undead.or_else(namesake);
+    let mut pattern = Pattern::of(name, monster, &play.rules)?;
+    let like = |name: &Name| {
+        namesake(play, name).and_then(|(own, it)| Some((own, Pattern::of(own, it, &play.rules).ok()?.foe)))
+    };
+    let is_of_the_book = play
+        .rules
+        .book
+        .monsters
+        .get(name.as_typed())
+        .is_some_and(|(_, it)| (&it.powers, &it.notes) == (&monster.powers, &monster.notes));
+    let foe = &mut pattern.foe;
+    if is_of_the_book {
+        foe.undead = foe.undead.or(Some(false));
+    } else if let Some((own, like)) = like(name) {
+        foe.undead = foe.undead.or(like.undead).or(Some(false));
+        let lacks_a_ward = foe.traits.hurt_only_by.is_empty() && !like.traits.hurt_only_by.is_empty();
+        let lacks_a_rider = like.powers.iter().any(|it| matches!(it.when, When::OnHit { .. }))
+            && !foe.powers.iter().any(|it| matches!(it.when, When::OnHit { .. }));
+        pattern.doubts.extend((lacks_a_ward || lacks_a_rider).then(|| {
+            format!("The bestiary's {own} has powers that this one lacks. `/foe power text:like {}` gives it them.", own.as_typed())
+        }));
+    } else if foe.undead.is_none() {
+        // `Mummy Hands` and `Barrow Wight` are undead too.
+        let mut words = name.as_typed().split(' ').filter_map(|word| like(&Name::new(word).ok()?));
+        if let Some((own, _)) = words.find(|(_, like)| like.undead == Some(true)) {
+            foe.undead = Some(true);
+            pattern.doubts.push(format!(
+                "It is taken to be undead, like the bestiary's {own}. `/foe set undead off` says otherwise."
+            ));
+        }
+    }
     Ok(pattern)
 }
 
@@ -194,7 +232,17 @@ fn as_monster(line: StatLine, notes: &mut Vec<String>) -> Refusable<Monster> {
         (line.attacks.is_none(), "attack, so it has one of 1d6"),
         (line.morale.is_none(), "morale, so it has 7"),
     ];
-    notes.extend(line.doubts.iter().map(ToString::to_string));
+    // Its other choices of attack are kept with the first, and become powers.
+    let (mut attacks, mut choices) = (line.attacks.map(|it| it.to_string()), String::new());
+    for doubt in &line.doubts {
+        match doubt {
+            StatDoubt::Attack(AttackDoubt::Alternative(choice)) if printed::attacks(choice).is_ok() => {
+                choices += &format!(" or {choice}")
+            }
+            _ => notes.push(doubt.to_string()),
+        }
+    }
+    attacks.iter_mut().for_each(|attacks| *attacks += &choices);
     notes.extend(
         lacks.into_iter().filter(|(is_lacking, _)| *is_lacking).map(|(_, what)| format!("Found no {what}.")),
     );
@@ -208,7 +256,7 @@ fn as_monster(line: StatLine, notes: &mut Vec<String>) -> Refusable<Monster> {
         ac: line.armour_class.map(|ac| ArmourStyle::Descending.convert(ac.ascending)),
         hd: printed.or(from_points).ok_or(Refused::NoHitDice)?,
         hp: line.hit_points,
-        attacks: line.attacks.map(|it| it.to_string()),
+        attacks,
         save,
         morale: line.morale,
         xp: line.xp,
@@ -277,8 +325,25 @@ pub fn paste(
         notes.push("It is kept in the campaign's bestiary.".to_owned());
     }
     let (foes, arrived) = muster(play, &read, count, left, hidden, notes)?;
-    play.offer_to_gm(Offer::Correct { foes, read: Box::new(read), keep: keeps });
+    offer_corrections(play, foes.clone(), read, keeps);
+    if hidden {
+        for step in [Meeting::Reveal, Meeting::Fight, Meeting::Drop] {
+            play.offer_to_gm(Offer::Meet { foes: foes.clone(), surprised: None, step });
+        }
+    }
     Ok(arrived)
+}
+
+pub fn offer_corrections(play: &mut Play, foes: Vec<CreatureId>, read: KeptMonster, keep: bool) {
+    let has_powers = foes
+        .iter()
+        .filter_map(|id| play.creature(*id).foe())
+        .any(|it| it.notes.is_some() || !it.powers.is_empty());
+    play.withdraw(|it| matches!(it, Offer::Correct { foes: same, .. } | Offer::CorrectPowers { foes: same, .. } if *same == foes));
+    play.offer_to_gm(Offer::Correct { foes: foes.clone(), read: Box::new(read.clone()), keep });
+    if has_powers {
+        play.offer_to_gm(Offer::CorrectPowers { foes, read: Box::new(read), keep });
+    }
 }
 
 /// The figures that [`correct`] takes, as they stand.
@@ -332,7 +397,7 @@ pub fn correct(
     if keeps {
         keep(play, read.clone())?;
     }
-    play.offer_to_gm(Offer::Correct { foes: ids.clone(), read: Box::new(read), keep: keeps });
+    offer_corrections(play, ids.clone(), read, keeps);
     Ok(Secret::new(Corrected(Arrived { doubts: Secret::new(pattern.doubts), ..arrived(play, ids) })))
 }
 

@@ -12,6 +12,7 @@ use crate::game::time::rounds::NewRound;
 use crate::reading::amounts::amount;
 use crate::reading::printed::without_commas;
 use crate::rules::combat::procedures::{self, Reaction, Side, Surprise};
+use crate::rules::power::step::When;
 use crate::secret::Secret;
 
 pub struct Encounter {
@@ -57,8 +58,11 @@ fn open(
 ) -> Refusable<Secret<Encounter>> {
     let pattern = met.as_ref().map(|(kept, _)| bestiary::pattern(play, kept)).transpose()?;
     let met = met.map(|(kept, count)| (kept.name, count));
-    let stealth = pattern.as_ref().and_then(|it| it.foe.notes.surprises_on());
-    let surprise = Surprise::roll(stealth, foes::is_lit(play), play.cup.secret());
+    let surprise = Surprise::roll(
+        &Vec::from_iter(pattern.as_ref().map(|it| &it.foe.traits)),
+        foes::is_lit(play),
+        play.cup.secret(),
+    );
     let (dice, sides_each, unit) = match (play.scene().is_outdoors(), surprise.caught) {
         (false, _) => (2, 6, "feet"),
         (true, (false, false)) => (4, 6, "yards"),
@@ -69,6 +73,7 @@ fn open(
     if let Some(((name, count), pattern)) = met.as_ref().zip(pattern) {
         let name = creature_name(&without_commas(name.as_typed()))?;
         let ids = foes::enlist(play, &name, &pattern, *count, true)?;
+        foes::set_off(play, &ids, When::OnEncounter)?;
         offer_meeting(play, &ids, &surprise);
         arrived = Some(Arrived { doubts: Secret::new(notes), ..foes::arrived(play, ids) });
     }

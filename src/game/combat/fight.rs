@@ -7,8 +7,9 @@ use crate::game::by_post::pace;
 use crate::game::prelude::*;
 use crate::game::standing::Standing;
 use crate::game::time::rounds::NewRound;
+use crate::game::time::rounds::out_of_turn;
 use crate::ids::SceneId;
-use crate::rules::combat::procedures::{Side, Sides};
+use crate::rules::combat::procedures::Sides;
 use crate::rules::creature::{Status, ThisRound};
 use crate::rules::effects::Effect;
 use crate::rules::span::Span;
@@ -55,8 +56,8 @@ impl Tracker {
 
 const SURPRISED: &str = "surprised";
 
-fn is_surprise(effect: &Effect) -> bool {
-    effect.name.key() == SURPRISED
+fn ends_with_the_fight(effect: &Effect) -> bool {
+    effect.name.key() == SURPRISED || effect.does.ends_with_fight
 }
 
 pub fn start(play: &mut Play) -> Refusable<NewRound> {
@@ -71,16 +72,23 @@ pub fn start(play: &mut Play) -> Refusable<NewRound> {
     let fight = Fight { id: play.campaign.next_id(), round: 1, initiative, place: play.caller.place };
     play.scene_mut().fight = Some(fight);
     let surprised = play.scene_mut().surprised.take();
-    let caught = surprised.map(|side| {
-        play.present(|it| it.is_alive() && !it.is_retired() && it.is_foe() == (side == Side::Foes))
-    });
+    let caught =
+        surprised.map(|side| play.present(|it| it.is_alive() && !it.is_retired() && it.side() == side));
     let (caught, effect) =
         (caught.unwrap_or_default(), Effect::named(&Name::new(SURPRISED)?, &play.rules).lasting(Span::ROUND));
-    // Those who already bear all the effects that they may are told of it like the rest.
+    // A creature at its limit of effects is still told.
     caught.iter().for_each(|id| drop(play.campaign.creatures.edit(*id).effects.add(effect.clone())));
     let surprised = surprised.map(|side| Secret::when(play.are_hidden(&caught), side));
     let (deadline, pinged) = (pace::begin_round(play), play.notes.pings.clone());
-    Ok(NewRound { events: vec![], surprised, dying: vec![], fight: Some((1, initiative)), deadline, pinged })
+    Ok(NewRound {
+        out_of_turn: out_of_turn(play),
+        events: vec![],
+        surprised,
+        dying: vec![],
+        fight: Some((1, initiative)),
+        deadline,
+        pinged,
+    })
 }
 
 /// Also has the tracker written again, which brings back one that was deleted.
@@ -97,12 +105,12 @@ pub fn end(play: &mut Play) -> Refusable<Ended> {
     play.require_gm()?;
     let fight = play.scene_mut().fight.take().ok_or(Refused::NoFight)?;
     pace::end_round(play);
-    for id in
-        play.present(|it| it.exposed > 0 || it.round.stance.is_some() || it.effects.0.iter().any(is_surprise))
-    {
+    for id in play.present(|it| {
+        it.exposed > 0 || it.round.stance.is_some() || it.effects.0.iter().any(ends_with_the_fight)
+    }) {
         let creature = play.campaign.creatures.edit(id);
         (creature.exposed, creature.round.stance) = (0, None);
-        creature.effects.end(is_surprise);
+        creature.effects.end(ends_with_the_fight);
     }
     let foes_left = play
         .campaign
@@ -113,7 +121,10 @@ pub fn end(play: &mut Play) -> Refusable<Ended> {
         .collect();
     let mut ended = Ended { foes_left, rounds: fight.round, dying: vec![], archers: vec![], slain: vec![] };
     let mut slain = Vec::new();
-    for id in play.present(|it| it.is_foe() && !it.is_hidden() && !it.is_alive()) {
+    // One that may yet rise stays where it fell.
+    for id in
+        play.present(|it| it.is_foe() && !it.is_hidden() && !it.is_alive() && !it.has(|does| does.while_dead))
+    {
         slain.extend(play.campaign.creatures.remove(id));
     }
     ended.slain = slain.iter().map(|it| it.name.clone()).collect();

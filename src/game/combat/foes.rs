@@ -2,6 +2,8 @@
 
 use crate::campaign::offer::Offer;
 use crate::game::names::{is_of, number_the_first};
+use crate::game::powers::resolve::trigger;
+use crate::game::powers::source::Source;
 use crate::game::prelude::*;
 use crate::game::standing::Standing;
 use crate::rules::book::kinds::Ability;
@@ -9,6 +11,7 @@ use crate::rules::combat::foe::Foe;
 use crate::rules::combat::pattern::Pattern;
 use crate::rules::combat::procedures::{self, Morale, Reaction, Surprise};
 use crate::rules::creature::{Role, Who};
+use crate::rules::power::step::When;
 use crate::secret::Secret;
 
 #[derive(Debug, thiserror::Error)]
@@ -17,6 +20,8 @@ enum Refused {
     NotAFoe(Name),
     #[error("{0} is already in plain sight.")]
     NotHidden(Name),
+    #[error("{0} is hidden already.")]
+    AlreadyHidden(Name),
     #[error("No foe is hidden.")]
     NoneHidden,
     #[error("No foe in sight is standing. Name a `target`, or give the `score` of one kept on paper.")]
@@ -53,6 +58,23 @@ pub fn arrived(play: &Play, ids: Vec<CreatureId>) -> Arrived {
     }
 }
 
+/// Sets off the powers that shape foes as they come into the game, and then drops them.
+pub fn set_off(play: &mut Play, ids: &[CreatureId], when: When) -> Refusable<()> {
+    for id in ids {
+        let fates = trigger(play, &Source::of(play, *id, None), |it| it.when == when, &[*id])?;
+        play.notes.asides.extend(fates);
+    }
+    for id in ids {
+        play.campaign
+            .creatures
+            .edit(*id)
+            .foe_mut()
+            .into_iter()
+            .for_each(|foe| foe.powers.retain(|it| it.when != when));
+    }
+    Ok(())
+}
+
 /// Brings in foes of one pattern, and numbers them after any of their band who are here.
 pub fn enlist(
     play: &mut Play,
@@ -81,6 +103,7 @@ pub fn enlist(
     if !hidden && play.bearer(name, false).is_none() {
         play.claim(name, None, false)?;
     }
+    set_off(play, &ids, When::OnArrival)?;
     Ok(ids)
 }
 
@@ -137,6 +160,21 @@ pub fn bring_into_sight(play: &mut Play, ids: Vec<CreatureId>) -> Refusable<Arri
     Ok(arrived(play, ids))
 }
 
+/// Out of sight again. The table is told no more than if they had left the game.
+pub fn hide(play: &mut Play, target: Pick) -> Refusable<Removed> {
+    play.require_gm()?;
+    let mut ids = play.find_all(target).and_then(|ids| foes(play, ids))?;
+    let first = play.creature(ids[0]).name.clone();
+    ids.retain(|id| !play.creature(*id).is_hidden());
+    ensure!(!ids.is_empty(), Refused::AlreadyHidden(first));
+    play.require_room_for(ids.len(), true)?;
+    let gone = ids.iter().map(|id| play.creature(*id).who()).collect();
+    ids.into_iter().for_each(|id| {
+        play.campaign.creatures.edit(id).foe_mut().into_iter().for_each(|foe| foe.hidden = true)
+    });
+    Ok(Removed(gone))
+}
+
 pub fn remove(play: &mut Play, target: Pick, defeated: bool) -> Refusable<Removed> {
     play.require_gm()?;
     let ids = play.find_with_dead(target)?;
@@ -176,7 +214,7 @@ pub fn morale(
         (None, Some(score)) => {
             return Ok(MoraleTested(vec![(None, procedures::morale(score, modifier, play.cup))]));
         }
-        (None, None) => play.present(|it| it.is_foe() && !it.is_hidden() && it.is_standing()),
+        (None, None) => play.present(|it| it.is_opponent() && it.is_standing()),
     };
     ensure!(!ids.is_empty(), Refused::NobodyToTest);
     play.require_any_alive(&ids)?;
@@ -195,7 +233,7 @@ pub fn morale(
         let name = foe.band.as_ref().filter(|_| group.len() > 1).unwrap_or(&first.name);
         let morale = procedures::morale(
             score.unwrap_or(foe.morale),
-            modifier + first.effects.bonuses(|does| does.morale).total(),
+            modifier + first.bonuses(|does| does.morale).total(),
             play.cup,
         );
         Some((Some(Who(Secret::when(foe.hidden, name.clone()))), morale))
@@ -233,10 +271,14 @@ pub fn surprise(play: &mut Play) -> Refusable<Secret<Surprise>> {
     let ids = play.present(|it| it.is_foe() && it.is_alive());
     let is_unseen = play.are_hidden(&ids);
     play.notes.discreet |= is_unseen;
-    // A band is as stealthy as its clumsiest. Hidden foes have no part in a roll that the table sees.
-    let foes = ids.iter().filter_map(|id| play.creature(*id).foe()).filter(|it| is_unseen || !it.hidden);
-    let stealth = foes.map(|it| it.notes.surprises_on()).min().flatten();
-    let surprise = Surprise::roll(stealth, is_lit(play), play.cup.secret_if(is_unseen));
+    // Hidden foes have no part in a roll that the table sees.
+    let foes =
+        ids.iter().filter_map(|id| play.campaign.creatures[*id].foe()).filter(|it| is_unseen || !it.hidden);
+    let surprise = Surprise::roll(
+        &foes.map(|it| &it.traits).collect::<Vec<_>>(),
+        is_lit(play),
+        play.cup.secret_if(is_unseen),
+    );
     if play.scene().fight.is_none() {
         play.scene_mut().surprised = surprise.caught_out();
     }

@@ -4,4 +4,5 @@ pub mod attacks;
 pub mod bestiary;
 pub mod encounter;
 pub mod fight;
+pub mod foe_powers;
 pub mod foes;

@@ -206,10 +206,9 @@ fn fuel_of<'a>(light: &'a Item, sheet: &'a Sheet, rules: &Rules) -> Refusable<(&
 }
 
 pub fn light(play: &mut Play, who: Pick, item: Option<String>) -> Refusable<Lit> {
-    let id = play.own(who)?;
+    let id = play.actor(Act::Chore, who)?;
     play.notes.is_aside = true;
     play.apply(id, |creature, rules, cup| {
-        creature.require_able()?;
         let (who, sheet) = (creature.name.clone(), creature.character()?);
         let light = match item {
             Some(typed) => sheet.gear.find(&typed, rules)?,
@@ -217,13 +216,7 @@ pub fn light(play: &mut Play, who: Pick, item: Option<String>) -> Refusable<Lit>
         };
         let (fuel, burns) = fuel_of(light, sheet, rules)?;
         let (fuel, does) = (fuel.clone(), Traits { light: true, ..Traits::default() });
-        let effect = Effect {
-            name: light.name.clone(),
-            source: None,
-            rounds_left: Some(burns.roll(&mut cup.open())?.0),
-            secret: false,
-            does,
-        };
+        let effect = Effect::new(light.name.clone(), does).lasting(burns.roll(&mut cup.open())?.0);
         creature.character_mut()?.gear.remove(&fuel, 1)?;
         creature.effects.add(effect.clone())?;
         Ok(Lit { who, effect, left: Item { count: fuel.count - 1, ..fuel } })

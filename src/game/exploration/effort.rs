@@ -1,11 +1,10 @@
 //! What trying a skill costs and brings, whether it was typed or asked for.
 
+use crate::game::act::Act;
 use crate::game::play::Play;
 use crate::ids::CreatureId;
 use crate::refusal::Refusable;
 use crate::rules::book::skills::Skill;
-use crate::rules::creature::Status;
-use crate::rules::health::wounds::{self, Change};
 use crate::rules::treasure::goods::{self, Goods};
 use crate::rules::treasure::item::Item;
 use crate::text::Name;
@@ -13,20 +12,16 @@ use crate::text::Name;
 pub struct Effort {
     pub who: Name,
     pub found: Vec<Item>,
-    pub exertion: Option<Change>,
+}
+
+pub fn act_of(skill: &Skill) -> Act {
+    if skill.is_strenuous { Act::Strain } else { Act::Deed }
 }
 
 impl Effort {
     pub fn spend(play: &mut Play, id: CreatureId, skill: &Skill, is_seen_to_pass: bool) -> Refusable<Self> {
-        let (who, began) = (play.creature(id).name.clone(), play.creature(id).status);
         let found = if is_seen_to_pass { gather(play, id, skill)? } else { vec![] };
-        if play.scene().keeps_rounds() {
-            play.campaign.creatures.edit(id).act();
-        }
-        let exertion = (skill.is_strenuous && began == Status::Reeling)
-            .then(|| play.apply(id, |it, rules, cup| wounds::exert(it, began, rules, cup)))
-            .flatten();
-        Ok(Self { who, found, exertion })
+        Ok(Self { who: play.creature(id).name.clone(), found })
     }
 }
 

@@ -1,17 +1,16 @@
 //! Rolling a table: its entry, the dice in that, and the tables, monsters, damage and effects that it names.
 
 use crate::campaign::offer::Wanderers;
-use crate::campaign::tables::Hook;
+use crate::campaign::tables::{Hook, TableRow};
 use crate::dice::Thrown;
 use crate::game::combat::bestiary;
-use crate::game::effects::inflict;
 use crate::game::exploration::tables::{self, DEEPEST};
-use crate::game::magic::outcome::Fate;
+use crate::game::powers::fate::Fate;
+use crate::game::powers::resolve::resolve;
+use crate::game::powers::source::Source;
 use crate::game::prelude::*;
 use crate::reading::printed::{dice_in, monsters_in};
-use crate::rules::book::kinds::{SaveEffect, SaveKind};
-use crate::rules::exploration::entry::Deeds;
-use crate::rules::health::blast::Blast;
+use crate::rules::power::step_notation::steps;
 use crate::secret::Secret;
 use std::collections::BTreeSet;
 
@@ -43,15 +42,17 @@ pub struct EntryRolled {
 #[derive(Default)]
 struct Results {
     count: usize,
-    entries: Vec<String>,
+    entries: Vec<Deed>,
     monsters: Vec<Wanderers>,
 }
+
+/// The steps of an entry, and its dice as they fell.
+type Deed = (String, Vec<i64>);
 
 /// A roll, and what it and the further ones ask for.
 pub struct Drawn {
     pub rolled: Secret<TableRolled>,
-    /// Each entry, with its dice rolled.
-    entries: Vec<String>,
+    entries: Vec<Deed>,
     pub monsters: Vec<Wanderers>,
 }
 
@@ -60,8 +61,6 @@ pub struct Befell {
     pub hook: Option<Hook>,
     pub rolled: Secret<TableRolled>,
     pub fates: Vec<Fate>,
-    /// The entries that have damage or a condition that was not applied.
-    pub unsettled: Secret<BTreeSet<String>>,
 }
 
 pub fn draw(play: &mut Play, key: i64, is_secret: bool) -> Refusable<Drawn> {
@@ -91,16 +90,16 @@ fn roll_table(
         }
         thrown = die.roll(&mut play.cup.secret_if(is_secret))?;
     }
-    let rows: Vec<_> = rows_for(thrown.total).take(most_rows).map(|row| row.text.clone()).collect();
+    let rows: Vec<_> = rows_for(thrown.total).take(most_rows).cloned().collect();
     let mut rolled =
         TableRolled { name: table.name.clone(), thrown, entries: Vec::new(), is_cut_short: false };
-    for text in rows {
+    for row in rows {
         if results.count == MOST_ENTRIES {
             rolled.is_cut_short = true;
             break;
         }
         results.count += 1;
-        let (parts, links) = roll_entry(play, key, text, is_secret, results)?;
+        let (parts, links) = roll_entry(play, key, row, is_secret, results)?;
         let mut further = Vec::new();
         for link in &links {
             if depth > 1 && further.len() < MOST_LINKS && results.count < MOST_ENTRIES {
@@ -117,7 +116,7 @@ fn roll_table(
 fn roll_entry(
     play: &mut Play,
     key: i64,
-    text: String,
+    TableRow { text, does, .. }: TableRow,
     is_secret: bool,
     results: &mut Results,
 ) -> Refusable<(Parts, Vec<i64>)> {
@@ -144,7 +143,8 @@ fn roll_entry(
             line: None,
         }));
     }
-    results.entries.push(settled);
+    let given = parts.iter().filter_map(|(_, roll)| Some(roll.as_ref()?.total)).collect();
+    results.entries.extend(does.map(|does| (does, given)));
     Ok((parts, links))
 }
 
@@ -157,37 +157,33 @@ pub fn befall(
     hook: Option<Hook>,
 ) -> Refusable<Befell> {
     let Drawn { rolled, entries, monsters } = draw(play, key, is_secret || play.are_hidden(subjects))?;
-    let (mut fates, mut unsettled) = (Vec::new(), BTreeSet::new());
-    for (entry, id) in entries.iter().flat_map(|entry| subjects.iter().map(move |id| (entry, *id))) {
-        let is_struck = hook.map_or(play.creature(id).is_foe(), |hook| hook == Hook::Critical);
-        let Deeds { damage, effects, leaves_some } = Deeds::in_entry(entry, is_struck, &play.rules);
-        unsettled.extend(leaves_some.then(|| entry.clone()));
-        if damage.is_some() && play.creature(id).require_hit_points().is_ok() {
-            let blast = Blast {
-                damage,
-                subdual: false,
-                effect: SaveEffect::None,
-                kind: SaveKind::Death,
-                is_spell: false,
-                potent: false,
-                modifier: 0,
-            };
-            fates.push(Fate::Struck(Box::new(play.apply(id, |it, rules, cup| blast.strike(it, rules, cup)))));
-        }
-        let is_alive = play.creature(id).is_alive();
-        for (mut effect, unit) in effects.into_iter().filter(|_| is_alive) {
-            let has_room = inflict(play, id, &mut effect, unit).is_ok();
-            let who = play.creature(id).who();
-            fates.push(if has_room { Fate::Bears(who, effect) } else { Fate::Unaffected(who) });
-        }
+    let mut fates = Vec::new();
+    for ((does, given), id) in entries.iter().flat_map(|entry| subjects.iter().map(move |id| (entry, *id))) {
+        let is_on_the_struck = hook.map_or(play.creature(id).is_foe(), |hook| hook == Hook::Critical);
+        // A critical's table is part of its blow.
+        let harm = play
+            .notes
+            .critical_blows
+            .get(&id)
+            .filter(|_| hook == Some(Hook::Critical))
+            .cloned()
+            .unwrap_or_default();
+        let source = Source {
+            harm,
+            is_on_the_struck,
+            given: given.clone(),
+            has_secret_dice: rolled.public().is_none(),
+            ..Source::impersonal(None)
+        };
+        fates.extend(resolve(play, &source, &steps(does)?, &[id])?);
     }
     monsters.into_iter().for_each(|met| play.offer_encounter(met));
-    Ok(Befell { hook, rolled, fates, unsettled: Secret::new(unsettled) })
+    Ok(Befell { hook, rolled, fates })
 }
 
 pub fn roll(play: &mut Play, typed: &str, is_secret: bool, target: Option<String>) -> Refusable<Befell> {
     let key = tables::find(play, typed)?;
     play.notes.discreet |= is_secret || !play.campaign.tables[key].is_open;
-    let subjects = target.map(|target| play.own_all(target)).transpose()?.unwrap_or_default();
+    let subjects = target.map(|target| play.actors(Act::Record, target)).transpose()?.unwrap_or_default();
     befall(play, key, &subjects, is_secret, None)
 }

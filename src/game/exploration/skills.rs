@@ -4,10 +4,11 @@ use crate::campaign::by_post::{Trial, Wanted};
 use crate::campaign::offer::Offer;
 use crate::game::by_post::answers::{Owed, Typed};
 use crate::game::by_post::requests::{self, Requested};
-use crate::game::effects::afflict;
+use crate::game::exploration::effort;
 use crate::game::exploration::effort::Effort;
-use crate::game::magic::outcome::Fate;
-use crate::game::pick::able;
+use crate::game::powers::fate::Fate;
+use crate::game::powers::resolve::resolve;
+use crate::game::powers::source::Source;
 use crate::game::prelude::*;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::skills::{Chance, Rebuke};
@@ -15,10 +16,9 @@ use crate::rules::creature::Who;
 use crate::rules::cup::Dice;
 use crate::rules::effects::Effect;
 use crate::rules::exploration::skills::{SkillRoll, chance};
-use crate::rules::health::wounds::{self, Change};
-use crate::rules::magic::reach::within_hit_dice;
 use crate::rules::party::sheet::Sheet;
-use crate::rules::span::Span;
+use crate::rules::power::reach::within_hit_dice;
+use crate::rules::power::step::{Infliction, Step};
 use crate::secret::Secret;
 use crate::text::fold;
 
@@ -48,7 +48,6 @@ pub struct Turning {
     pub fates: Vec<Fate>,
     /// With no foe here: the most hit dice of undead that it destroys, and that it turns.
     pub on_paper: Option<(i64, i64)>,
-    pub exertion: Option<Change>,
 }
 
 pub enum Attempt {
@@ -78,20 +77,21 @@ pub fn attempt(
     }
     let rules = play.rules.clone();
     let (name, skill) = rules.book.skills.require(typed, "skill")?;
-    let (ids, victim) = (play.own_all(who)?, target.map(|target| play.find(target)).transpose()?);
-    let mut ids = able(play, ids)?;
+    let (mut ids, victim) =
+        (play.actors(effort::act_of(skill), who)?, target.map(|target| play.find(target)).transpose()?);
     let may = |id: &CreatureId| chance(name, skill, play.creature(*id).character()?);
     if !ids.iter().any(|id| may(id).is_ok()) {
         may(&ids[0])?;
     }
-    ids.retain(|id| may(id).is_ok());
+    let unskilled: Vec<_> = ids.extract_if(.., |id| may(id).is_err()).collect();
+    unskilled.into_iter().for_each(|id| play.excuse(id));
     let (owed, mut tries) =
         (Owed::find(play, &ids, &Wanted::Skill { name: name.clone(), modifier })?, Vec::new());
     for id in ids {
         let (creature, mark) = (&play.campaign.creatures[id], victim.map(|id| &play.campaign.creatures[id]));
         let roll = SkillRoll::roll(
             (name, skill),
-            creature.character()?,
+            &*creature.sheet_now()?,
             modifier,
             mark,
             &mut play.cup.secret_if(skill.secret),
@@ -118,14 +118,13 @@ pub fn attempt(
 
 /// A foe of whom nobody has said whether it is undead is taken to be, if it is named.
 fn turn_undead(play: &mut Play, who: Pick, target: Option<String>, modifier: i64) -> Refusable<Turning> {
-    let (id, rules) = (play.own(who)?, play.rules.clone());
+    let (id, rules) = (play.actor(Act::Strain, who)?, play.rules.clone());
     let cleric = play.creature(id);
-    cleric.require_able()?;
-    let (sheet, who, began) = (cleric.character()?, cleric.name.clone(), cleric.status);
+    let (sheet, who) = (cleric.character()?, cleric.name.clone());
     ensure!(rules.class(sheet).turns_undead, Refused::CannotTurn(sheet.class.clone()));
     let (level, effect) = (sheet.level, Effect::named(&Name::new(TURNED)?, &rules));
     let is_named = target.is_some();
-    let in_sight = play.present(|it| it.is_foe() && !it.is_hidden());
+    let in_sight = play.present(Creature::is_opponent);
     let mut faced = target.map_or(Ok(in_sight), |target| play.find_all(target))?;
     faced.retain(|id| {
         play.creature(*id).is_alive() && !play.creature(*id).effects.0.iter().any(|it| it.name == effect.name)
@@ -152,24 +151,29 @@ fn turn_undead(play: &mut Play, who: Pick, target: Option<String>, modifier: i64
         .then(|| play.cup.open().dice(2, 6));
     let weakest_first: Vec<_> = rebukes.iter().map(|(id, _)| (*id, play.creature(*id))).collect();
     rebukes.truncate(within_hit_dice(&weakest_first, hit_dice.as_ref().map_or(0, Dice::total)).max(1));
-    let (mut fates, mut fleeing) = (Vec::new(), Vec::new());
+    let (mut fates, mut fleeing, source) = (Vec::new(), Vec::new(), Source::of(play, id, None));
     for foe in faced {
-        let who = play.creature(foe).who();
-        fates.push(match rebukes.iter().find(|(id, _)| *id == foe) {
-            None => Fate::Unaffected(who),
-            Some((_, Rebuke::Destroys)) => Fate::Changed(play.apply(foe, |it, _, cup| wounds::kill(it, cup))),
+        let creature = play.creature(foe);
+        let step = match rebukes.iter().find(|(id, _)| *id == foe) {
+            Some((_, Rebuke::Destroys)) => Step::Slay,
             Some(_) => {
-                afflict(play, foe, effect.clone(), Span::NONE)?;
-                fleeing.extend((!play.creature(foe).is_hidden()).then_some(foe));
-                Fate::Bears(who, effect.clone())
+                fleeing.extend((!creature.is_hidden()).then_some(foe));
+                Step::Inflict(Box::new(Infliction::of(effect.name.clone())))
             }
-        });
+            None => {
+                let is_unknown = !is_named && creature.foe().is_some_and(|it| it.undead.is_none());
+                let why = "not known to be undead: if it is, `/foe set undead on`, then `/undo` the turning";
+                fates.push(Fate::unaffected(creature.who(), is_unknown.then(|| why.to_owned())));
+                continue;
+            }
+        };
+        fates.extend(resolve(play, &source, &[step], &[foe])?);
     }
     if !fleeing.is_empty() {
         play.offer(Offer::Rout { foes: fleeing });
     }
-    let exertion = play.apply(id, |it, rules, cup| wounds::exert(it, began, rules, cup));
-    Ok(Turning { who, roll, hit_dice, fates, on_paper, exertion })
+
+    Ok(Turning { who, roll, hit_dice, fates, on_paper })
 }
 
 /// A skill whose result a character would not know is always asked for blind.

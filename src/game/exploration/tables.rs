@@ -1,11 +1,11 @@
 //! Keeping a campaign's random tables. `rolling` rolls them.
 
 use crate::campaign::tables::{Hook, RandomTable, TableRow};
-use crate::game::combat::bestiary;
 use crate::game::prelude::*;
-use crate::reading::printed::{OWN_LINK, Row, TABLE_ROW, TableDie, dice_in, random_table, tables_in};
+use crate::reading::printed::{OWN_LINK, Row, TABLE_ROW, TableDie, random_table, tables_in};
 use crate::rules::book::settings::Setting;
-use crate::rules::exploration::entry::Deeds;
+use crate::rules::power::held::check_steps;
+use crate::rules::power::step_notation::steps;
 use crate::secret::Secret;
 use crate::text::{by_prefix, fold};
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,6 +23,8 @@ enum Refused {
     TooDeep(Name),
     #[error("The die of {0} cannot be rolled.")]
     NoDie(Name),
+    #[error("{0} has no row for a roll of {1}. `/table show` lists them.")]
+    NoSuchRow(Name, i64),
     #[error("`{1}` does not roll {0}, so there is nothing to unhook.")]
     NotHooked(Name, Hook),
 }
@@ -34,9 +36,9 @@ pub enum Tabled {
         table: RandomTable,
         is_new: bool,
         doubts: Vec<String>,
-        with_deeds: Vec<(TableRow, Deeds)>,
     },
     Removed(Name),
+    Corrected(Name, TableRow),
     /// With any house rule that must be switched on for the hook to fire.
     Hooked(RandomTable, Hook, bool, Option<Setting>),
     Opened(Name, bool),
@@ -75,6 +77,7 @@ pub fn check_all(campaign: &Campaign) -> Refusable<()> {
     for (key, table) in tables.iter() {
         die_of(table)?;
         limits::TABLE_ENTRIES.check(table.rows.len())?;
+        table.rows.iter().flat_map(|row| &row.does).try_for_each(|does| steps(does).map(drop))?;
         table.rows.iter().try_for_each(|row| TABLE_ROW.check(row.text.chars().count()).map(drop))?;
         // A table may roll itself again, and Foundry's may lead anywhere. Rolling stops those at `DEEPEST`.
         let rows = table.rows.iter().filter(|_| !table.is_from_foundry);
@@ -110,7 +113,12 @@ pub fn add(play: &mut Play, name: &str, text: &str) -> Refusable<Secret<Tabled>>
         .map(|it| (it.is_open, it.hooks.clone()))
         .unwrap_or_default();
     let own_link = format!("[[{}]]", name.as_typed());
-    let stored = |Row { from, to, text }| TableRow { from, to, text: text.replace(OWN_LINK, &own_link) };
+    let stored = |Row { from, to, text }| TableRow {
+        from,
+        to,
+        does: play.rules.book.entry_steps(&text),
+        text: text.replace(OWN_LINK, &own_link),
+    };
     let rows = read.rows.into_iter().map(stored).collect();
     let table = RandomTable {
         name,
@@ -123,20 +131,26 @@ pub fn add(play: &mut Play, name: &str, text: &str) -> Refusable<Secret<Tabled>>
     let key = old.unwrap_or(play.campaign.tables.keys().next_back().map_or(1, |last| last + 1));
     play.campaign.tables.insert(key, table.clone());
     check_all(play.campaign)?;
-    let deeds_of = |row: &TableRow| {
-        let mut text = row.text.clone();
-        dice_in(&row.text).into_iter().rev().for_each(|(at, _)| text.replace_range(at, "1"));
-        let deeds = Deeds::in_entry(&text, false, &play.rules);
-        (deeds.are_any() && bestiary::statted_in(play, &row.text).is_none()).then(|| (row.clone(), deeds))
-    };
-    let with_deeds = table.rows.iter().filter_map(deeds_of).collect();
+
     let doubts = read.doubts.iter().map(ToString::to_string).collect();
-    Ok(Secret::new(Tabled::Added { table, is_new: old.is_none(), doubts, with_deeds }))
+    Ok(Secret::new(Tabled::Added { table, is_new: old.is_none(), doubts }))
 }
 
 fn own(play: &Play, typed: &str) -> Refusable<i64> {
     play.require_gm()?;
     find(play, typed)
+}
+
+/// Gives the row for this roll other steps, or with `nothing` none.
+pub fn correct(play: &mut Play, typed: &str, roll: i64, does: &str) -> Refusable<Secret<Tabled>> {
+    let (key, does) = (own(play, typed)?, does.replace(['“', '”'], "\""));
+    let read = steps(&does)?;
+    check_steps(&read, &play.rules)?;
+    let table = play.campaign.tables.edit(key);
+    let row = table.rows.iter_mut().find(|row| (row.from..=row.to).contains(&roll));
+    let row = row.ok_or_else(|| Refused::NoSuchRow(table.name.clone(), roll))?;
+    row.does = (!read.is_empty()).then_some(does);
+    Ok(Secret::new(Tabled::Corrected(table.name.clone(), row.clone())))
 }
 
 pub fn remove(play: &mut Play, typed: &str) -> Refusable<Secret<Tabled>> {

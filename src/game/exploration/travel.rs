@@ -96,6 +96,10 @@ pub fn travel(
     if play.scene().delve.is_some() {
         moving::leave(play)?;
     }
+    // What was said of them stays in the town that they leave.
+    for id in play.present(|it| it.sheet().is_some_and(|sheet| sheet.ill_spoken_of > 0)) {
+        play.campaign.creatures.edit(id).character_mut()?.ill_spoken_of = 0;
+    }
     let (mut miles, mut slowest, mut eaten, mut wearied) = (0, None, 0, false);
     let (mut hungry, mut lost, mut sighted) = (BTreeMap::new(), Vec::new(), Vec::<Sighted>::new());
     let nights = rest::through(play, order.clone(), &mut |play, day| {

@@ -26,12 +26,11 @@ impl Mistake for AlreadyInsane {}
 
 pub fn save(play: &mut Play, who: Pick, kind: SaveKind, modifier: i64) -> Refusable<Typed<SavesMade>> {
     limits::MODIFIER.check(modifier)?;
-    let ids = play.own_all(who)?;
+    let ids = play.actors(Act::Undergo, who)?;
     let owed = Owed::find(play, &ids, &Wanted::Save { kind, modifier })?;
     play.notes.discreet |= modifier != 0 && ids.iter().any(|id| play.creature(*id).is_foe());
     let mut saves = Vec::new();
     for id in ids {
-        play.creature(id).require_alive()?;
         let saved = play.apply(id, |creature, rules, cup| {
             Save::against(creature, kind, rules).with(modifier, "").roll(creature, cup)
         });
@@ -45,13 +44,12 @@ pub fn save(play: &mut Play, who: Pick, kind: SaveKind, modifier: i64) -> Refusa
 
 pub fn check(play: &mut Play, who: Pick, ability: Ability, modifier: i64) -> Refusable<Typed<Vec<Checked>>> {
     limits::MODIFIER.check(modifier)?;
-    let ids = play.own_all(who)?;
+    let ids = play.actors(Act::Check, who)?;
     let (owed, mut checks) = (Owed::find(play, &ids, &Wanted::Check { ability, modifier })?, Vec::new());
     for id in ids {
         let creature = &play.campaign.creatures[id];
-        creature.require_alive()?;
-        creature.require_free()?;
-        let check = Check::roll(creature.character()?, ability, modifier, play.cup);
+
+        let check = Check::roll(&*creature.sheet_now()?, ability, modifier, play.cup);
         checks.push(Checked(creature.name.clone(), check.clone()));
         owed.pay(play, id, Trial::Check(check));
     }
@@ -65,7 +63,7 @@ pub fn meet_horror(
     reason: Option<String>,
 ) -> Refusable<Typed<HorrorMet>> {
     play.rules.settings.require(Setting::Sanity)?;
-    let (mut ids, reason) = (play.own_all(target)?, Text::given(reason)?);
+    let (mut ids, reason) = (play.actors(Act::Undergo, target)?, Text::given(reason)?);
     let first = play.creature(ids[0]).name.clone();
     ids.retain(|id| !play.creature(*id).sheet().is_some_and(|sheet| sheet.is_insane(&play.rules)));
     ensure!(!ids.is_empty(), AlreadyInsane(first));
@@ -73,7 +71,7 @@ pub fn meet_horror(
     for id in ids {
         let creature = play.campaign.creatures.edit(id);
         creature.character()?;
-        creature.require_alive()?;
+
         let horror = sanity::face_horror(creature, die, &play.rules, play.cup);
         let shaken = horror.loss.clone().map(|loss| sanity::lose(creature, loss, false)).transpose()?;
         witnesses.push((creature.name.clone(), horror.save.clone(), shaken));

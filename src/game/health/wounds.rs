@@ -1,14 +1,18 @@
 //! Damage, healing, tending the dying, and last words.
 
+use crate::campaign::plea::Plea;
 use crate::dice::{Formula, Thrown};
+use crate::game::powers::fate::Fate;
+use crate::game::powers::resolve::resolve;
+use crate::game::powers::source::Source;
 use crate::game::prelude::*;
 use crate::rules::amount::parse_amount;
 use crate::rules::book::kinds::{SaveEffect, SaveKind};
 use crate::rules::book::settings::{Death, Setting};
 use crate::rules::creature::{Posture, Status, Who};
-use crate::rules::health::blast::{Blast, Struck};
 use crate::rules::health::booze::{self, Drank};
-use crate::rules::health::wounds::{self, Change};
+use crate::rules::power::defence::Harm;
+use crate::rules::power::step::Step;
 use crate::secret::Secret;
 use crate::text::{Text, list};
 
@@ -51,14 +55,20 @@ pub struct Amount {
     pub label: Option<Text>,
 }
 
-pub struct Damaged {
+/// Damage or healing that was typed.
+pub struct Dealt {
+    pub what: &'static str,
     pub amount: Amount,
-    pub struck: Vec<Struck>,
+    pub fates: Vec<Fate>,
 }
 
-pub struct Healed {
-    pub amount: Amount,
-    pub changes: Vec<Change>,
+/// How typed damage is dealt.
+pub struct Terms {
+    pub subdues: bool,
+    pub effect: SaveEffect,
+    pub kind: SaveKind,
+    /// Such as `fire`, `silver` or `magic`.
+    pub harm: Option<String>,
 }
 
 pub struct Tending {
@@ -70,7 +80,8 @@ pub struct Tending {
 }
 
 pub struct LastWords(pub Name, pub Text);
-pub struct Exerted(pub Change);
+/// The drop itself is told with what the action set off.
+pub struct Exerted;
 
 /// Reads an amount now, so that a bad one is refused before any die is thrown.
 pub fn read_amount(play: &Play, typed: &str, actor: Option<CreatureId>) -> Refusable<Formula> {
@@ -103,48 +114,57 @@ fn require_no_target_in(play: &Play, amount: &Formula, target: &Pick) -> Refusab
     }
 }
 
-pub fn damage(
-    play: &mut Play,
-    amount: &str,
-    target: Pick,
-    subdual: bool,
-    effect: SaveEffect,
-    kind: SaveKind,
-) -> Refusable<Secret<Damaged>> {
-    if subdual {
+pub fn damage(play: &mut Play, amount: &str, target: Pick, terms: Terms) -> Refusable<Secret<Dealt>> {
+    if terms.subdues {
         play.rules.settings.require(Setting::Subdual)?;
     }
     let amount = read_amount(play, amount, None)?;
     require_no_target_in(play, &amount, &target)?;
-    let ids = play.own_all(target)?;
-    require_hit_points(play, &ids)?;
-    let unseen = play.are_hidden(&ids);
-    let amount = roll_amount(play, &amount, unseen)?;
-    let blast = Blast {
-        damage: Some(amount.thrown.total),
-        subdual,
-        effect,
-        kind,
-        is_spell: false,
-        potent: false,
-        modifier: 0,
+    let kinds = terms.harm.iter().flat_map(|it| it.split([' ', ',']));
+    let harm =
+        kinds.chain(amount.label().into_iter().flat_map(|it| it.split(' '))).fold(Harm::default(), Harm::and);
+    let ids = play.actors(Act::Record, target)?;
+    // Fire can keep a fallen troll from rising.
+    let is_ended = |id: &CreatureId| {
+        !play.creature(*id).is_alive() && play.creature(*id).has(|it| harm.is_any(&it.ended_by))
     };
-    let struck = ids
-        .into_iter()
-        .map(|id| play.apply(id, |target, rules, cup| blast.strike(target, rules, cup)))
-        .collect();
-    Ok(Secret::when(unseen, Damaged { amount, struck }))
+    require_hit_points(play, &ids.iter().copied().filter(|id| !is_ended(id)).collect::<Vec<_>>())?;
+    let (unseen, before) = (play.are_hidden(&ids), play.cup.throws.count());
+    let amount = roll_amount(play, &amount, unseen)?;
+    let (dice, failed) = (play.cup.throws.count().since(before), vec![Step::damage(amount.thrown.total)]);
+    let steps = match terms.effect {
+        SaveEffect::None => failed,
+        effect => {
+            let passed = if effect == SaveEffect::Half { Step::halved(&failed) } else { vec![] };
+            vec![Step::Save { kind: terms.kind, modifier: 0, failed, passed }]
+        }
+    };
+    let source = Source { harm, dice, subdues: terms.subdues, is_typed: true, ..Source::impersonal(None) };
+    Ok(Secret::when(unseen, Dealt { what: "Damage", amount, fates: resolve(play, &source, &steps, &ids)? }))
 }
 
-pub fn heal(play: &mut Play, amount: &str, target: Pick) -> Refusable<Secret<Healed>> {
-    let amount = read_amount(play, amount, None)?;
+pub fn heal(play: &mut Play, typed: &str, target: Pick) -> Refusable<Secret<Dealt>> {
+    let amount = read_amount(play, typed, None)?;
     require_no_target_in(play, &amount, &target)?;
     let ids = play.find_all(target)?;
     require_may_heal(play, &ids)?;
     let is_unhurt = |id: &CreatureId| !play.creature(*id).is_foe() && play.creature(*id).wounds() == 0;
     ensure!(!ids.iter().all(is_unhurt), Refused::Unhurt(play.creature(ids[0]).name.clone()));
+    let mut own = play.present(|it| it.belongs_to(play.caller.user) && !it.is_retired());
+    own.sort_by_key(|id| !play.creature(*id).is_alive());
+    if !own.is_empty() && !own.iter().any(|id| play.may(Act::Tend, *id).is_ok()) {
+        let names = || ids.iter().map(|id| &play.creature(*id).name);
+        play.leave_to_the_gm(
+            format!("{} cannot act, and so cannot heal anyone.", play.creature(own[0]).name),
+            format!("to heal {} by {amount}", list(names())),
+            Plea::Heal { amount: amount.to_string(), target: list(names().map(Name::as_typed)) },
+        )?;
+    }
     let unseen = play.are_hidden(&ids);
-    Ok(Secret::when(unseen, heal_each(play, &amount, ids, unseen)?))
+    let amount = roll_amount(play, &amount, unseen)?;
+    let fates =
+        resolve(play, &Source::impersonal(None), &[Step::Heal(amount.thrown.total.to_string())], &ids)?;
+    Ok(Secret::when(unseen, Dealt { what: "Healing", amount, fates }))
 }
 
 pub fn require_may_heal(play: &Play, ids: &[CreatureId]) -> Refusable<()> {
@@ -154,17 +174,9 @@ pub fn require_may_heal(play: &Play, ids: &[CreatureId]) -> Refusable<()> {
     require_hit_points(play, ids)
 }
 
-pub fn heal_each(play: &mut Play, amount: &Formula, ids: Vec<CreatureId>, unseen: bool) -> Refusable<Healed> {
-    let amount = roll_amount(play, amount, unseen)?;
-    let heal =
-        |id| play.apply(id, |target, rules, cup| wounds::heal(target, amount.thrown.total, rules, cup));
-    let changes = ids.into_iter().map(heal).collect();
-    Ok(Healed { amount, changes })
-}
-
 pub fn drink(play: &mut Play, who: Pick) -> Refusable<Vec<Drank>> {
     play.rules.settings.require(Setting::Booze)?;
-    let (ids, day) = (play.own_all(who)?, play.scene().day);
+    let (ids, day) = (play.actors(Act::Drink, who)?, play.scene().day);
     play.apply_to_those_who_can(ids, |creature, rules, cup| booze::drink(creature, day, rules, cup))
 }
 
@@ -182,10 +194,10 @@ pub fn tend(play: &mut Play, who: Pick, target: Option<Pick>) -> Refusable<Tendi
             .into());
         }
     };
-    let id = play.own(who)?;
+    let id = play.actor(Act::Tend, who)?;
     let (tender, hurt) = (play.creature(id), play.creature(patient));
     tender.character()?;
-    tender.require_able()?;
+
     hurt.require_alive()?;
     ensure!(needs_tending(hurt) && !hurt.is_hidden(), Refused::NotDying(hurt.name.clone()));
     ensure!(tender.tending != Some(patient), Refused::AlreadyTending(tender.name.clone(), hurt.name.clone()));
@@ -201,7 +213,7 @@ pub fn tend(play: &mut Play, who: Pick, target: Option<Pick>) -> Refusable<Tendi
 }
 
 pub fn untend(play: &mut Play, who: Pick) -> Refusable<Tending> {
-    let id = play.own(who)?;
+    let id = play.actor(Act::Record, who)?;
     let tender = play.creature(id).name.clone();
     let patient =
         play.campaign.creatures.edit(id).tending.take().ok_or_else(|| Refused::NotTending(tender.clone()))?;
@@ -209,12 +221,9 @@ pub fn untend(play: &mut Play, who: Pick) -> Refusable<Tending> {
 }
 
 pub fn exert(play: &mut Play, who: Pick) -> Refusable<Exerted> {
-    let id = play.own(who)?;
-    play.apply(id, |creature, rules, cup| {
-        creature.require_able()?;
-        let dropped = wounds::exert(creature, creature.status, rules, cup);
-        Ok(Exerted(dropped.ok_or_else(|| Refused::NotReeling(creature.name.clone()))?))
-    })
+    let creature = play.actor(Act::Strain, who).map(|id| play.creature(id))?;
+    ensure!(creature.status == Status::Reeling, Refused::NotReeling(creature.name.clone()));
+    Ok(Exerted)
 }
 
 pub fn last_words(play: &mut Play, who: Pick, words: &str) -> Refusable<LastWords> {

@@ -4,6 +4,7 @@ use crate::game::magic::casting::look_up;
 use crate::game::prelude::*;
 use crate::reading::amounts::leading_number;
 use crate::rules::book::settings::Setting;
+use crate::rules::book::spells::SpellRule;
 use crate::rules::magic::casting::repertoire;
 use crate::rules::magic::spellbook::{Prepared, Spell, Study, StudyKind};
 use crate::rules::magic::study;
@@ -26,6 +27,10 @@ enum Refused {
     TooMany(i64, i64, i64),
     #[error("{0} is a spell of level {1}. Only a GM can give it another.")]
     OtherLevel(Name, i64),
+    #[error(
+        "{0} is not on their class's list, so it is no standard spell. Study it with `kind:new`, which can fail, or with `kind:copy` from a book or scroll."
+    )]
+    NotStandard(Name),
 }
 
 impl Mistake for Refused {}
@@ -48,7 +53,7 @@ fn require_its_level(play: &Play, id: CreatureId, spell: &Name, level: i64) -> R
 }
 
 pub fn add_spell(play: &mut Play, who: Pick, spell: &str, level: Option<i64>) -> Refusable<BookChange> {
-    let (id, is_gm) = (play.own(who)?, play.is_gm());
+    let (id, is_gm) = (play.actor(Act::Record, who)?, play.is_gm());
     let (name, level) = spell_named(play, id, spell, level)?;
     require_its_level(play, id, &name, level)?;
     play.notes.is_aside = true;
@@ -66,10 +71,16 @@ pub fn begin_study(
     kind: StudyKind,
 ) -> Refusable<BookChange> {
     play.rules.settings.require(Setting::SpellStudy)?;
-    let (id, spell) = (play.own(who)?, Name::new(spell)?);
+    let (id, spell) = (play.actor(Act::Chore, who)?, Name::new(spell)?);
+    let list = play.creature(id).sheet().and_then(|sheet| play.rules.class(sheet).spell_list.as_ref());
+    let is_it =
+        |(name, rule): (Name, &SpellRule)| rule.aliases.iter().chain([&name]).any(|it| it.matches(&spell));
+    ensure!(
+        kind != StudyKind::Standard || play.rules.book.spells.on_list(list).any(is_it),
+        Refused::NotStandard(spell)
+    );
     require_its_level(play, id, &spell, level)?;
     play.apply(id, |creature, rules, _| {
-        creature.require_able()?;
         let who = creature.name.clone();
         let sheet = creature.character_mut()?;
         let cost = study::begin(sheet, spell, level, kind, rules)?;
@@ -84,7 +95,8 @@ pub fn begin_study(
 
 /// Strikes a spell from the book, or gives up its study. Gold paid is not returned.
 pub fn drop_spell(play: &mut Play, who: Pick, typed: &str) -> Refusable<BookChange> {
-    let (id, may_swap) = (play.own(who)?, play.is_gm() || !play.rules.settings.spell_study.is_on());
+    let (id, may_swap) =
+        (play.actor(Act::Record, who)?, play.is_gm() || !play.rules.settings.spell_study.is_on());
     let creature = play.campaign.creatures.edit(id);
     let who = creature.name.clone();
     let sheet = creature.character_mut()?;
@@ -114,7 +126,7 @@ fn spell_named(play: &Play, id: CreatureId, typed: &str, level: Option<i64>) -> 
 
 /// `sleep, 2 magic missile`, or `none` to keep no list.
 pub fn prepare(play: &mut Play, who: Pick, typed: &str) -> Refusable<BookChange> {
-    let id = play.own(who)?;
+    let id = play.actor(Act::Record, who)?;
     let (creature, mut wanted) = (play.creature(id), Vec::new());
     let (who, sheet) = (creature.name.clone(), creature.character()?);
     let known = repertoire(sheet, &play.rules);

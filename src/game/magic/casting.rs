@@ -1,17 +1,22 @@
 //! Casting a spell: its slot and its peril. `outcome` has what it does.
 
-use crate::campaign::tables::Hook;
+use crate::campaign::plea::{Incantation, Plea};
 use crate::game::effects::{Lifted, break_cover};
-use crate::game::magic::outcome::{self, Outcome};
+use crate::game::magic::outcome::Outcome;
+use crate::game::magic::outcome::Plan;
+use crate::game::powers::resolve::spend;
+use crate::game::powers::source::Source;
 use crate::game::prelude::*;
 use crate::rules::book::kinds::SaveEffect;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::spells::SpellRule;
 use crate::rules::combat::armour;
 use crate::rules::creature::{Role, Who};
-use crate::rules::health::wounds::{self, Change};
-use crate::rules::magic::casting::{self, Casting, Peril, Slots};
+use crate::rules::magic::casting::{self, Peril, Slots};
 use crate::rules::magic::spellbook::Spell;
+use crate::rules::power::held::Held;
+use crate::rules::power::step::Means;
+use crate::secret::Secret;
 use crate::text::{by_prefix, fold};
 
 #[derive(Debug, thiserror::Error)]
@@ -20,19 +25,11 @@ enum Refused {
     NoLevel,
     #[error("A spell takes `damage` or `heal`, not both.")]
     HarmsAndHeals,
+    #[error("Only a foe casts in secret: a character's slots are on their sheet for all to see.")]
+    SecretCharacter,
 }
 
 impl Mistake for Refused {}
-
-#[derive(Default)]
-pub struct Incantation {
-    pub level: Option<i64>,
-    pub spell: Option<String>,
-    pub target: Option<String>,
-    pub damage: Option<String>,
-    pub heal: Option<String>,
-    pub save: Option<SaveEffect>,
-}
 
 pub struct Cast {
     pub caster: Who,
@@ -42,8 +39,10 @@ pub struct Cast {
     pub slots: Option<Slots>,
     pub beyond_the_book: bool,
     pub is_unprepared: bool,
-    /// The rule set knows it, but it was given a level and so taken as typed.
-    pub was_not_looked_up: bool,
+    /// Whether the table may know that it was cast.
+    pub is_secret: Secret<()>,
+    /// For a foe that keeps a list of spells, the castings of this one that it has left.
+    pub castings_left: Secret<Option<Castings>>,
     /// The book's level for the spell, if it was cast at another.
     pub book_level: Option<i64>,
     pub peril: Option<Peril>,
@@ -52,7 +51,11 @@ pub struct Cast {
     pub is_second_act: bool,
     pub exposed: bool,
     pub broken: Lifted,
-    pub exertion: Option<Change>,
+}
+
+pub enum Castings {
+    Left(i64),
+    None,
 }
 
 /// With a level given, only a whole name is taken for a spell in the book: `Light` is not `Lightning Bolt`.
@@ -76,62 +79,116 @@ pub fn look_up<'a>(
     rules.book.spells.spell(typed, list).filter(|found| !whole || is_whole(found))
 }
 
-impl Incantation {
-    /// The options that were given take the place of the spell's own figures.
-    fn over(&self, known: Option<&SpellRule>) -> SpellRule {
-        let mut rule =
-            known.cloned().unwrap_or(SpellRule { save: SaveEffect::Negates, ..SpellRule::default() });
-        if self.damage.is_some() || self.heal.is_some() {
-            (rule.damage, rule.heal, rule.missiles, rule.touch) =
-                (self.damage.clone(), self.heal.clone(), None, false);
-            rule.cures.clear();
-            rule.most_targets = None;
-        }
-        rule.save = if rule.heal.is_some() { SaveEffect::None } else { self.save.unwrap_or(rule.save) };
-        rule
+/// The options that were given take the place of the spell's own figures.
+fn figures_of(words: &Incantation, known: Option<&SpellRule>) -> SpellRule {
+    let mut rule = known.cloned().unwrap_or(SpellRule { save: SaveEffect::Negates, ..SpellRule::default() });
+    if words.damage.is_some() || words.heal.is_some() {
+        (rule.damage, rule.heal, rule.missiles, rule.touch) =
+            (words.damage.clone(), words.heal.clone(), None, false);
+        rule.cures.clear();
+        rule.most_targets = None;
     }
+    rule.save = if rule.heal.is_some() { SaveEffect::None } else { words.save.unwrap_or(rule.save) };
+    rule
+}
+
+/// The spell that was meant: its name, the rule set's row, and its level in the caster's book.
+fn meant<'a>(
+    caster: &Creature,
+    words: &Incantation,
+    rules: &'a Rules,
+) -> Refusable<(Option<Name>, Option<&'a SpellRule>, Option<i64>)> {
+    let power = words
+        .spell
+        .as_ref()
+        .and_then(|typed| caster.powers().find(|it| it.name.key() == fold(typed))?.spell());
+    let typed = power.cloned().or(words.spell.as_deref().map(Name::new).transpose()?);
+    let whole = typed.as_ref().and_then(|typed| look_up(caster, typed.as_typed(), true, rules));
+    let in_book = typed.as_ref().and_then(|typed| in_book(caster, typed, words.level));
+    let in_book =
+        in_book.filter(|it| whole.is_none() || typed.as_ref().is_some_and(|typed| typed.matches(&it.name)));
+    let name = in_book.as_ref().map(|spell| spell.name.clone()).or(typed);
+    let known = name
+        .as_ref()
+        .and_then(|name| look_up(caster, name.as_typed(), in_book.is_some() || words.level.is_some(), rules));
+    Ok((
+        known.as_ref().map(|(name, _)| name.clone()).or(name),
+        known.map(|(_, rule)| rule),
+        in_book.map(|spell| spell.level),
+    ))
+}
+
+/// A player harms another's character only with a spell of the rule set that they have a slot for, unless a GM agrees.
+fn require_fair_play(play: &Play, plan: &Plan, words: &Incantation, level: Option<i64>) -> Refusable<()> {
+    let (caster, rule) = (play.creature(plan.caster), plan.rule);
+    let (Some(victim), Some(sheet), Some(level)) =
+        (play.anothers_character(&plan.targets), caster.sheet(), level)
+    else {
+        return Ok(());
+    };
+    let has_a_slot = play
+        .rules
+        .class(sheet)
+        .slots_at(sheet.level)
+        .get(level as usize - 1)
+        .is_some_and(|it| *it > sheet.cast[level as usize - 1].into());
+    let harms =
+        rule.damage.is_some() || rule.slays || rule.condition.is_some() && !rule.helps && !rule.raises;
+    if !harms || has_a_slot && words.damage.is_none() && words.save.is_none() && level >= rule.level.0 {
+        return Ok(());
+    }
+    let terms = words.damage.as_ref().map(|dice| format!(", for {}", quote(dice))).unwrap_or_default();
+    play.leave_to_the_gm(
+        format!("Only a GM can let {victim} be harmed by figures of your own, or by a spell that you have no slot for."),
+        format!("{} to cast {} on {victim}{terms}", caster.name, plan.name.as_ref().map_or("a spell".to_owned(), Name::to_string)),
+        Plea::Cast { who: plan.caster, words: words.clone() },
+    )
+}
+
+/// Spends a foe's casting of a spell. Returns what is left if it keeps a list, and any level that it casts at.
+fn spend_casting(play: &mut Play, id: CreatureId, spell: Option<&Name>) -> (Option<Castings>, Option<i64>) {
+    let (caster, rules) = (play.creature(id), &play.rules);
+    let listed: Vec<_> =
+        caster.foe().into_iter().flat_map(|it| &it.powers).filter(|it| it.spell().is_some()).collect();
+    let is_it = |it: &&&Held| {
+        it.spell()
+            .and_then(|name| look_up(caster, name.as_typed(), false, rules))
+            .is_some_and(|(name, _)| Some(&name) == spell)
+    };
+    let Some(power) = listed.iter().filter(is_it).find(|it| it.is_ready()).map(|it| (*it).clone()) else {
+        return ((!listed.is_empty()).then_some(Castings::None), None);
+    };
+    spend(play, id, &power);
+    let level = if let Means::Cast { level, .. } = power.means { level } else { None };
+    (power.uses_left.map(|left| Castings::Left(left - 1)), level)
 }
 
 pub fn cast(play: &mut Play, who: Pick, words: Incantation) -> Refusable<Cast> {
-    let (id, rules) = (play.own(who)?, play.rules.clone());
+    let (id, rules) = (play.actor(Act::Cast, who)?, play.rules.clone());
     ensure!(words.damage.is_none() || words.heal.is_none(), Refused::HarmsAndHeals);
     let caster = play.creature(id);
-    caster.require_able()?;
-    caster.require_not("cast", |does| does.cannot_cast)?;
-    let typed = words.spell.as_deref().map(Name::new).transpose()?;
-    let whole = typed.as_ref().and_then(|typed| look_up(caster, typed.as_typed(), true, &rules));
-    let in_book = typed.as_ref().and_then(|typed| in_book(caster, typed, words.level));
-    let in_book = in_book.filter(|it| {
-        words.level.is_some()
-            || whole.is_none()
-            || typed.as_ref().is_some_and(|typed| typed.matches(&it.name))
-    });
-    let name = in_book.as_ref().map(|spell| spell.name.clone()).or(typed);
-    let listed = name.as_ref().and_then(|name| {
-        look_up(caster, name.as_typed(), in_book.is_some() || words.level.is_some(), &rules)
-    });
-    let was_not_looked_up =
-        listed.is_some() && words.level.is_some() && words.damage.is_none() && words.heal.is_none();
-    let known = listed.filter(|_| words.level.is_none());
-    let rule = words.over(known.as_ref().map(|(_, rule)| *rule));
-    let book_level = in_book.as_ref().map(|spell| spell.level);
-    let level =
-        limits::SPELL_LEVEL.check_given(words.level)?.or(book_level).or(known.as_ref().map(|_| rule.level.0));
-    let spell = known.map(|(name, _)| name).or(name);
+    let (spell, known, book_level) = meant(caster, &words, &rules)?;
+    let rule = figures_of(&words, known);
+    let level = limits::SPELL_LEVEL.check_given(words.level)?.or(book_level).or(known.map(|it| it.level.0));
     let book = caster.sheet().map_or(&[][..], |sheet| &sheet.book);
     let is_written = |name: &Name| book.iter().any(|it| it.name.matches(name));
     let beyond_the_book =
         !book.is_empty() && spell.is_some() && !spell.iter().chain(&rule.reverse_of).any(is_written);
-    let (began, caster, is_second_act) = (caster.status, caster.who(), play.has_acted(id));
-    let plan = outcome::Plan::new(play, id, spell.clone(), &rule, words.target)?;
-
+    let is_secret = words.secret.unwrap_or(caster.is_foe() && rule.secret);
+    ensure!(!is_secret || caster.is_foe(), Refused::SecretCharacter);
+    play.notes.discreet |= words.secret.is_some() || is_secret;
+    let (caster, is_second_act) = (play.creature(id).who(), play.has_acted(id));
+    let (castings_left, at_level) = spend_casting(play, id, spell.as_ref());
+    let source = Source::of(play, id, spell.clone());
+    let source = Source { level: at_level.unwrap_or(source.level), hides_effects: is_secret, ..source };
+    let plan = Plan::new(play, id, source, &rule, words.target.clone())?;
+    require_fair_play(play, &plan, &words, level)?;
     let exposed = play.scene().fight.is_some() && rules.settings.opportunity.is_on();
     let (mut is_unprepared, broken) = (false, break_cover(play, id));
     let (slots, peril) = play.apply(id, |caster, rules, cup| -> Refusable<_> {
         if exposed {
-            armour::expose(caster);
+            armour::expose_for_casting(caster, is_secret);
         }
-
         let Role::Character(sheet) = &mut caster.role else {
             return Ok((None, casting::brave_peril(caster, level.unwrap_or(1), rules, cup)?));
         };
@@ -140,12 +197,7 @@ pub fn cast(play: &mut Play, who: Pick, words: Incantation) -> Refusable<Cast> {
             spell.as_ref().is_some_and(|name| !casting::spend_prepared(sheet, name, &rule, rules));
         Ok((Some(casting::spend_slot(sheet, level, rules)), casting::brave_peril(caster, level, rules, cup)?))
     })?;
-    let casting = peril.as_ref().map(|peril| peril.casting);
-    play.notes.hooks.extend(casting.filter(|it| it.is_failure()).map(|_| (Hook::FailedCasting, vec![id])));
-    // The casting is this round's act, so an effect on the caster that is counted in rounds starts with the next.
-    play.campaign.creatures.edit(id).round.acted = true;
-    let has_fizzled = casting.is_some_and(|casting: Casting| casting.fizzles(&rules));
-    let outcome = (!has_fizzled).then(|| plan.carry_out(play, casting)).transpose()?;
+    let outcome = plan.carry_out(play, peril.as_ref().map(|peril| peril.casting))?;
     Ok(Cast {
         caster,
         spell,
@@ -157,10 +209,10 @@ pub fn cast(play: &mut Play, who: Pick, words: Incantation) -> Refusable<Cast> {
         broken,
         beyond_the_book,
         is_unprepared,
-        was_not_looked_up,
+        is_secret: Secret::when(is_secret, ()),
+        castings_left: Secret::new(castings_left),
         book_level: book_level.filter(|known| Some(*known) != level),
         rule,
         exposed: exposed && play.creature(id).is_alive(),
-        exertion: play.apply(id, |caster, rules, cup| wounds::exert(caster, began, rules, cup)),
     })
 }

@@ -1,16 +1,18 @@
 //! Experience, levels gained and lost, and the hit points that go with them.
 
 use crate::campaign::offer::Offer;
-use crate::campaign::tables::Hook;
 use crate::game::pick::PARTY;
 use crate::game::play::Asked;
+use crate::game::powers::fate::Fate;
+use crate::game::powers::resolve::resolve;
+use crate::game::powers::source::Source;
 use crate::game::prelude::*;
 use crate::game::rolls::odds::LevelOdds;
 use crate::game::time::mornings::{self, OwnMornings, Question};
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::HitPoints;
-use crate::rules::party::drain::{self, Drained};
 use crate::rules::party::hit_points::{self, Gained, Method, NotUp, PoolRoll};
+use crate::rules::power::step::Step;
 use crate::secret::Secret;
 
 #[derive(Debug, thiserror::Error)]
@@ -93,11 +95,10 @@ pub fn roll_hit_points(
     method: Option<Method>,
     hours: Option<i64>,
 ) -> Refusable<Asked<HitPointQuestion, Vec<HitPointRoll>>> {
-    let mut ids = play.own_all(who)?;
+    let mut ids = play.actors(Act::Undergo, who)?;
     let first = play.creature(ids[0]).name.clone();
     for id in &ids {
         play.creature(*id).character()?;
-        play.creature(*id).require_alive()?;
     }
     play.notes.is_aside = true;
     if play.rules.settings.hit_points == HitPoints::Daily {
@@ -183,13 +184,11 @@ pub fn award(play: &mut Play, amount: i64, target: Option<String>, is_for_foes: 
     })
 }
 
-pub fn drain(play: &mut Play, target: Pick, levels: i64) -> Refusable<Vec<Drained>> {
-    limits::DRAINED.check(levels)?;
-    let ids = play.own_all(target)?;
-    play.notes.hooks.extend(ids.iter().map(|id| (Hook::Drain, vec![*id])));
-    ids.into_iter()
-        .map(|id| play.apply(id, |creature, rules, cup| drain::drain(creature, levels, rules, cup)))
-        .collect()
+pub fn drain(play: &mut Play, target: Pick, levels: i64) -> Refusable<Vec<Fate>> {
+    let (levels, ids) = (limits::DRAINED.check(levels)?, play.actors(Act::Undergo, target)?);
+    ids.iter()
+        .try_for_each(|id| play.creature(*id).character().and(play.creature(*id).require_hit_points()))?;
+    resolve(play, &Source::impersonal(None), &[Step::Drain { levels, midway: false }], &ids)
 }
 
 /// A retainer earns half. `by_the_book` adds the prime requisite's bonus, and stops short of a second level.

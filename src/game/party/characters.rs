@@ -131,7 +131,7 @@ pub fn give(play: &mut Play, who: Pick, player: UserId) -> Refusable<Seated> {
 }
 
 pub fn retire(play: &mut Play, who: Pick) -> Refusable<Seated> {
-    let id = play.own(who)?;
+    let id = play.actor(Act::Record, who)?;
     let creature = play.campaign.creatures.edit(id);
     creature.character_mut()?.retired = true;
     ensure!(creature.status != Status::Dying, Refused::Dying(creature.name.clone()));

@@ -1,18 +1,22 @@
 //! Setting a number or a status by hand, on a character or a foe.
 
+use crate::game::combat::foe_powers;
 use crate::game::names::creature_name;
 use crate::game::prelude::*;
 use crate::limits::Limit;
 use crate::markdown::escape;
 use crate::reading::amounts::Coin;
+use crate::rules::book::conditions::Traits;
 use crate::rules::book::kinds::Ability;
 use crate::rules::book::rules::Rules;
-use crate::rules::combat::lore::Lore;
 use crate::rules::combat::pattern::{arm, attack_routine, read_hit_dice};
+use crate::rules::combat::procedures::Side;
 use crate::rules::creature::{Role, Status};
 use crate::rules::cup::Cup;
 use crate::rules::health::wounds::{self, Change, death_at, status_at};
 use crate::rules::party::sheet::{Sheet, check_level};
+use crate::rules::power::held::Powers;
+use crate::rules::power::step::When;
 use crate::secret::Secret;
 use crate::text::{Text, fold, keyword, keywords, list, whole_number};
 
@@ -23,7 +27,7 @@ keywords! {
     }
     pub enum FoeStat {
         Name, Hp, MaxHp, Ac, Hd, Damage, Morale, Save, Status, Subdual, Opportunity, Countdown,
-        BackstabImmune, DeathRule, Undead, Notes, Xp,
+        BackstabImmune, DeathRule, Undead, Notes, Xp, Powers, Side,
     }
 }
 
@@ -37,6 +41,8 @@ enum Refused {
     NotAStatus(String),
     #[error("Give `on` or `off`, not {}.", quote(.0))]
     NotASwitch(String),
+    #[error("Give `party` or `foes`, not {}.", quote(.0))]
+    NotASide(String),
     #[error("{0} is not dying, and so has no countdown.")]
     NotDying(Name),
     #[error("{0} is a character. Use `/char set`.")]
@@ -80,18 +86,49 @@ pub fn set_on_character(play: &mut Play, who: Pick, stat: Stat, typed: &str) -> 
         play.notes.discreet = true;
     }
     play.notes.is_aside = !play.is_gm();
-    let id = play.own(who)?;
+    let id = play.actor(Act::Record, who)?;
     play.creature(id).character()?;
     edit(play, id, &stat.to_string(), stat == Stat::Countdown, |play| set(play, id, stat, typed))
 }
 
 pub fn set_on_foes(play: &mut Play, target: Pick, stat: FoeStat, typed: &str) -> Refusable<Vec<Edited>> {
     play.require_gm()?;
-    let is_secret = !matches!(stat, FoeStat::Name | FoeStat::Opportunity);
+    let is_secret = !matches!(stat, FoeStat::Name | FoeStat::Opportunity | FoeStat::Side);
     let ids = play.find_all(target)?;
+    if stat == FoeStat::Name && ids.len() > 1 {
+        return rename_band(play, ids, typed);
+    }
+    let is_of_its_kind = [
+        FoeStat::Ac,
+        FoeStat::Hd,
+        FoeStat::Damage,
+        FoeStat::Morale,
+        FoeStat::Save,
+        FoeStat::MaxHp,
+        FoeStat::Undead,
+        FoeStat::Notes,
+        FoeStat::Xp,
+        FoeStat::Powers,
+    ];
+    if is_of_its_kind.contains(&stat) {
+        foe_powers::offer_to_keep(play, ids[0]);
+    }
     ids.into_iter()
         .map(|id| edit(play, id, &stat.to_string(), is_secret, |play| set_on_foe(play, id, stat, typed)))
         .collect()
+}
+
+/// They are numbered afresh under the new name.
+fn rename_band(play: &mut Play, ids: Vec<CreatureId>, typed: &str) -> Refusable<Vec<Edited>> {
+    let band = creature_name(typed)?;
+    let rename = |play: &mut Play, id| {
+        ensure!(play.creature(id).is_foe(), Refused::NotAFoe(play.creature(id).name.clone()));
+        let (_, name) = play.numbered(&band, 1, play.creature(id).is_hidden())?;
+        let shown = set(play, id, Stat::Name, name.as_typed())?;
+        play.campaign.creatures.edit(id).foe_mut().into_iter().for_each(|foe| foe.band = Some(band.clone()));
+        Ok(shown)
+    };
+    ids.into_iter().map(|id| edit(play, id, "name", false, |play| rename(play, id))).collect()
 }
 
 fn edit(
@@ -108,6 +145,10 @@ fn edit(
 }
 
 fn set_on_foe(play: &mut Play, id: CreatureId, stat: FoeStat, typed: &str) -> Refusable<String> {
+    let mut powers = Powers::default();
+    if stat == FoeStat::Powers && fold(typed) != "none" {
+        foe_powers::add_written(play, &mut powers, typed)?;
+    }
     let creature = play.campaign.creatures.edit(id);
     let Role::Foe(foe) = &mut creature.role else {
         return Err(Refused::NotAFoe(creature.name.clone()).into());
@@ -115,7 +156,13 @@ fn set_on_foe(play: &mut Play, id: CreatureId, stat: FoeStat, typed: &str) -> Re
     match stat {
         FoeStat::Hd => (foe.hit_dice, foe.stars, _) = read_hit_dice(typed)?,
         FoeStat::Damage => {
-            let doubts = arm(foe, typed)?;
+            // What went with the old attacks' riders goes with them, unless the new ones have the same.
+            let riders: Vec<_> =
+                foe.attack_notes.iter().filter_map(|it| Some(fold(it.rider.as_ref()?.as_typed()))).collect();
+            foe.powers.retain(|it| {
+                riders.iter().all(|rider| !rider.starts_with(it.name.key()) || fold(typed).ends_with(rider))
+            });
+            let doubts = arm(foe, typed, "", &play.rules.book)?;
             return Ok([escape(&attack_routine(foe))]
                 .into_iter()
                 .chain(doubts)
@@ -123,7 +170,17 @@ fn set_on_foe(play: &mut Play, id: CreatureId, stat: FoeStat, typed: &str) -> Re
                 .join(". "));
         }
         FoeStat::Undead => foe.undead = Some(switch(typed)?),
-        FoeStat::Notes => foe.notes = Lore(Some(Text::new(typed)?)),
+        FoeStat::Notes => {
+            (foe.notes, foe.traits) = (Some(Text::new(typed)?), Traits::default());
+            foe.powers.retain(|it| matches!(it.when, When::Used | When::OnSight) || it.is_chosen());
+            arm(foe, &attack_routine(foe), typed, &play.rules.book)?;
+            return Ok(format!("{}, read as: {}", escape(typed.trim()), escape(&foe.written().to_string())));
+        }
+        FoeStat::Powers => foe.set_powers(powers),
+        FoeStat::Side => {
+            let side = keyword(typed).ok_or_else(|| Refused::NotASide(typed.to_owned()))?;
+            creature.side = Some(side).filter(|side| *side == Side::Party);
+        }
         FoeStat::Xp => foe.xp = Some(figure(typed, limits::EXPERIENCE)?),
         FoeStat::Morale => foe.morale = figure(typed, limits::MORALE)?,
         FoeStat::BackstabImmune => foe.backstab_immune = switch(typed)?,

@@ -53,9 +53,10 @@ pub struct Hiring {
 pub struct LoyaltyTested(pub Name, pub Secret<Trial>);
 
 pub fn hire(play: &mut Play, who: Pick, applicant: Applicant) -> Refusable<Hiring> {
-    let (id, name, rules) = (play.own(who)?, creature_name(&applicant.name)?, play.rules.clone());
+    let (id, name, rules) =
+        (play.actor(Act::Chore, who)?, creature_name(&applicant.name)?, play.rules.clone());
     let (master, tables) = (play.creature(id), &rules.book.modifiers);
-    master.require_able()?;
+
     let (own, employer, level) = (master.character()?, master.name.clone(), applicant.level.unwrap_or(1));
     let (charisma, player) = (own.scores[Ability::Cha], own.player);
     ensure!(!master.is_retainer(), Refused::IsARetainer(employer));
@@ -67,6 +68,7 @@ pub fn hire(play: &mut Play, who: Pick, applicant: Applicant) -> Refusable<Hirin
     play.require_unclaimed(&name)?;
     let modifiers = Modifiers::default()
         .with(tables.cha.of(charisma), "CHA")
+        .with(-own.ill_spoken_of, "ill spoken of")
         .with(limits::MODIFIER.check(applicant.modifier)?, "");
     let mut throws =
         std::iter::repeat_with(|| Throw { dice: play.cup.open().dice(2, 6), modifiers: modifiers.clone() })
@@ -76,6 +78,7 @@ pub fn hire(play: &mut Play, who: Pick, applicant: Applicant) -> Refusable<Hirin
         .expect("it never ends");
     play.notes.is_aside = true;
     if throw.total() < 9 {
+        play.campaign.creatures.edit(id).character_mut()?.ill_spoken_of += i64::from(throw.total() <= 2);
         return Ok(Hiring { employer, name, throw, hagglings, hired: None });
     }
 
@@ -105,8 +108,8 @@ fn retainer(play: &mut Play, name: Option<String>) -> Refusable<(CreatureId, Ser
         it.is_in_party() && it.is_retainer() && (play.is_gm() || it.belongs_to(play.caller.user))
     });
     let id = match (name, &own[..]) {
-        (Some(name), _) => play.own(name)?,
-        (None, [only]) => play.own(*only)?,
+        (Some(name), _) => play.actor(Act::Record, name)?,
+        (None, [only]) => play.actor(Act::Record, *only)?,
         (None, _) => return Err(Refused::Which.into()),
     };
     let creature = play.creature(id);

@@ -108,7 +108,7 @@ pub fn change(
     let check = |names: Names| dice.as_ref().map(|_| Line::parse(&name, &AnySheet(names))).transpose();
     let owner = if let Some(who) = who {
         let mut play = visit.play()?;
-        let id = play.own(who)?;
+        let id = play.actor(Act::Record, who)?;
         change(&mut play.campaign.creatures.edit(id).character_mut()?.macros)?;
         check(play.scope(Some(id)))?;
         Some(play.creature(id).name.clone())

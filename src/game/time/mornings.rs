@@ -2,6 +2,7 @@
 
 use super::clock::{self, Danger, Event};
 use crate::campaign::offer::Offer;
+use crate::campaign::plea::Plea;
 use crate::game::play::Asked;
 use crate::game::prelude::*;
 use crate::rules::book::rules::Rules;
@@ -55,8 +56,7 @@ pub fn own_mornings(
 ) -> Refusable<Asked<Question, OwnMornings>> {
     require_peace(play)?;
     for id in &ids {
-        let creature = play.own(*id).map(|id| play.creature(id))?;
-        creature.require_alive()?;
+        let creature = play.actor(Act::Undergo, *id).map(|id| play.creature(id))?;
         ensure!(creature.status != Status::Dying, Refused::Dying(creature.name.clone()));
         ensure!(creature.tending.is_none(), Refused::Tending(creature.name.clone()));
     }
@@ -68,6 +68,16 @@ pub fn own_mornings(
         let names = ids.iter().map(|id| play.creature(*id).name.clone()).collect();
         return play.ask_first(Question::Hours(names), morning::STEPS.map(|hours| offer(hours, false)));
     };
+    let has_just_risen = |id: &&CreatureId| {
+        play.creature(**id).sheet().is_some_and(|it| it.has_just_risen && it.owed_morning.is_none())
+    };
+    if let Some(name) = ids.iter().find(has_just_risen).map(|id| &play.creature(*id).name) {
+        play.leave_to_the_gm(
+            format!("{name} has had a morning since a GM last moved the clock."),
+            format!("for another morning for {name}, on {hours} hours of rest"),
+            Plea::Morning { who: ids.clone(), hours },
+        )?;
+    }
     let risks: Vec<_> = ids.iter().filter_map(|id| deadly_morning(play, *id, hours)).collect();
     if !confirmed && !risks.is_empty() {
         let danger = Danger { mornings: risks, ..Danger::to(vec![]) };
@@ -77,7 +87,9 @@ pub fn own_mornings(
     let rise = |creature: &mut Creature, rules: &Rules, cup: &mut Cup| -> Refusable<_> {
         (creature.exposed, creature.round) = (0, ThisRound::default());
         let sheet = creature.character_mut()?;
-        let is_second = std::mem::replace(&mut sheet.is_up_early, true) || sheet.rolled_on == Some(day);
+        // A morning that was owed is today's, and any other is tomorrow's.
+        let is_second = sheet.is_up_early || sheet.rolled_on == Some(day);
+        (sheet.is_up_early, sheet.has_just_risen) = (sheet.owed_morning.is_none(), true);
         Ok((rest::rest(creature, hours, Some(day), rules, cup)?, is_second))
     };
     let mornings = ids.into_iter().map(|id| play.apply(id, rise)).collect::<Refusable<_>>()?;
@@ -95,4 +107,29 @@ pub fn turn_the_day(play: &mut Play) -> Refusable<Vec<Event>> {
         && party.iter().all(|id| is_ready(play.creature(*id)))
         && clock::doomed(play, play.scene().until_dawn()).is_empty();
     clock::advance(play, if has_turned { play.scene().until_dawn() } else { Span::NONE }, None)
+}
+
+/// The mornings of a dawn that the clock passed without a rest, each on the hours that they had. One that could kill is
+/// left for its own roll, which asks first.
+pub fn owed_mornings(play: &mut Play) -> Refusable<Asked<Question, OwnMornings>> {
+    play.require_gm()?;
+    require_peace(play)?;
+    let owed = |id| Some((id, play.creature(id).sheet()?.owed_morning?));
+    let owing: Vec<_> = play.party().into_iter().filter_map(owed).collect();
+    let (risky, safe): (Vec<_>, Vec<_>) = owing.into_iter().partition(|(id, hours)| {
+        deadly_morning(play, *id, *hours).is_some() || play.creature(*id).status == Status::Dying
+    });
+    if let ([(id, hours), ..], []) = (&risky[..], &safe[..]) {
+        return own_mornings(play, vec![*id], Some(*hours), false);
+    }
+    if !risky.is_empty() {
+        play.offer(Offer::OwedMornings);
+    }
+    let day = Some(play.scene().day);
+    let rise =
+        |(id, hours)| Ok((play.apply(id, |it, rules, cup| rest::rest(it, hours, day, rules, cup))?, false));
+    Ok(Asked::Done(OwnMornings {
+        mornings: safe.into_iter().map(rise).collect::<Refusable<_>>()?,
+        events: vec![],
+    }))
 }

@@ -79,7 +79,7 @@ impl RestOrder {
             let split =
                 bare.rsplit_once([' ', ':', '=']).and_then(|(name, hours)| Some((name, number(hours)?)));
             let (name, hours) = split.ok_or_else(|| Refused::Except(part.to_owned()))?;
-            let id = play.own(name.trim_end_matches([' ', ':', '=']).to_owned())?;
+            let id = play.actor(Act::Record, name.trim_end_matches([' ', ':', '=']).to_owned())?;
             play.creature(id).character()?;
             order.except.insert(id, limits::HOURS.check(hours)?);
         }

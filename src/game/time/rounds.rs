@@ -7,6 +7,7 @@ use crate::campaign::offer::{Lapse, Offer};
 use crate::game::by_post::pace;
 use crate::game::exploration::delve::Delving;
 use crate::game::play::Asked;
+use crate::game::powers::recurring::keeps_hurting;
 use crate::game::prelude::*;
 use crate::game::standing::Standing;
 use crate::ids::UserId;
@@ -24,6 +25,8 @@ pub struct NewRound {
     pub dying: Vec<(Name, Option<Name>)>,
     /// The fight's round and initiative.
     pub fight: Option<(i64, Sides)>,
+    /// Bands that keep their own initiative, and whether they act before the party.
+    pub out_of_turn: Vec<(Name, bool)>,
     pub deadline: Option<Deadline>,
     pub pinged: Vec<UserId>,
 }
@@ -55,6 +58,19 @@ pub fn hour(play: &mut Play) -> Refusable<Hour> {
     })
 }
 
+/// Bands in sight whose own bonus to initiative puts them on the other side of the party.
+pub fn out_of_turn(play: &Play) -> Vec<(Name, bool)> {
+    let Some(Sides { party, foes }) = play.scene().fight.as_ref().map(|it| it.initiative) else {
+        return vec![];
+    };
+    let quick = play.present(|it| it.is_opponent() && it.can_act() && it.has(|does| does.initiative.0 != 0));
+    let own = quick.into_iter().map(|id| play.creature(id)).filter_map(|it| {
+        let order = (foes + it.bonuses(|does| does.initiative).total()).cmp(&party);
+        Some((it.foe()?.band.clone()?, order.is_ge())).filter(|_| order != foes.cmp(&party))
+    });
+    own.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
 pub fn next_round(play: &mut Play) -> Refusable<NewRound> {
     play.require_gm()?;
     let tender_of = |id| {
@@ -70,7 +86,15 @@ pub fn next_round(play: &mut Play) -> Refusable<NewRound> {
         (fight.round, fight.initiative)
     });
     let deadline = pace::begin_round(play);
-    Ok(NewRound { events, surprised: None, dying, fight, deadline, pinged: play.notes.pings.clone() })
+    Ok(NewRound {
+        out_of_turn: out_of_turn(play),
+        events,
+        surprised: None,
+        dying,
+        fight,
+        deadline,
+        pinged: play.notes.pings.clone(),
+    })
 }
 
 /// A turn that is spent `resting` is the one in six that a delve asks for.
@@ -82,8 +106,20 @@ pub fn turn(
 ) -> Refusable<Asked<Danger, TurnsPassed>> {
     play.require_gm()?;
     let (ordered, untended) = (limits::TURNS.check(count.unwrap_or(1))?, clock::untended(play));
-    if !confirmed && !untended.is_empty() {
-        return play.ask_first(Danger::to(untended), [Offer::Turn { stamp: play.stamp(), count, resting }]);
+    // A poison's end is no surprise, and the turns stop there. A grip that hurts each round would not wait.
+    let is_gripped = |it: &Creature| {
+        it.effects.0.iter().any(|it| !it.secret && keeps_hurting(it, play.scene().now(), Span::TURN))
+    };
+    let doomed = if play.party().iter().any(|id| is_gripped(play.creature(*id))) {
+        clock::doomed(play, Span::TURN)
+    } else {
+        vec![]
+    };
+    if !(confirmed || untended.is_empty() && doomed.is_empty()) {
+        return play.ask_first(
+            Danger { doomed, ..Danger::to(untended) },
+            [Offer::Turn { stamp: play.stamp(), count, resting }],
+        );
     }
     let mut passed = TurnsPassed { turns: 0, ordered, resting, events: Vec::new() };
     let mut first_sighted = None;

@@ -1,5 +1,6 @@
 //! Adding, dropping and using gear, and recovering ammunition.
 
+use crate::campaign::offer::Offer;
 use crate::dice::{Formula, NoScope};
 use crate::game::prelude::*;
 use crate::game::standing::CharacterSheet;
@@ -79,8 +80,7 @@ fn change(
     who: Pick,
     deed: impl FnOnce(&mut Gear, &Rules) -> Refusable<Deed>,
 ) -> Refusable<Geared> {
-    let id = play.own(who)?;
-    require_hands(play, id)?;
+    let id = play.actor(Act::Handle, who)?;
     play.notes.is_aside = true;
     let deed = play.apply(id, |creature, rules, _| deed(&mut creature.character_mut()?.gear, rules))?;
     Ok(Geared { deed, after: CharacterSheet::of(play, id)? })
@@ -141,10 +141,10 @@ pub fn recover(
     ensure!(play.scene().fight.is_none(), Refused::InAFight);
     ensure!(count.is_some() || bonus.is_none(), Refused::BonusAlone);
     let (count, bonus) = (limits::COUNT.check_given(count)?, limits::ENCHANTMENT.check(bonus.unwrap_or(0))?);
-    let ids = play.own_all(who)?;
+    let ids = play.actors(Act::Tend, who)?;
+    play.offer(Offer::PassTurn { at: play.scene().now() });
     play.apply_to_those_who_can(ids, |creature, _, cup| {
         let name = creature.name.clone();
-        creature.require_able()?;
         ensure!(creature.tending.is_none(), Refused::Tending(name));
         let gear = &mut creature.character_mut()?.gear;
         if let Some(count) = count {
@@ -200,7 +200,7 @@ fn read(list: &str, details: &Details, rules: &Rules) -> Refusable<GearList> {
 }
 
 pub fn add(play: &mut Play, who: Pick, list: &str, details: Details) -> Refusable<Geared> {
-    let (id, listed) = (play.own(who)?, read(list, &details, &play.rules)?);
+    let (id, listed) = (play.actor(Act::Record, who)?, read(list, &details, &play.rules)?);
     let damage = details.damage.as_deref().map(|typed| parse_amount(typed, &NoScope)).transpose()?;
     play.creature(id).character()?;
     let mut goods = Goods::of(&listed.goods, &play.rules, &mut play.cup.open())?;
@@ -211,11 +211,6 @@ pub fn add(play: &mut Play, who: Pick, list: &str, details: Details) -> Refusabl
     Ok(Geared { deed: Deed::Added(received), after: CharacterSheet::of(play, id)? })
 }
 
-/// Someone who cannot act handles no gear, but a GM can see to it for them.
-pub fn require_hands(play: &Play, id: CreatureId) -> Refusable<()> {
-    if play.is_gm() { Ok(()) } else { play.creature(id).require_able() }
-}
-
 /// Takes what is listed off a sheet, with any price typed for each. `uncounted` says how many a bare name is.
 pub fn take(
     play: &mut Play,
@@ -224,10 +219,6 @@ pub fn take(
     count: Option<i64>,
     mut uncounted: fn(&str, i64) -> i64,
 ) -> Refusable<(Goods, Vec<Option<Worth>>)> {
-    // What the dead leave is their player's to hand on.
-    if play.creature(id).is_alive() {
-        require_hands(play, id)?;
-    }
     play.notes.is_aside = true;
     play.apply(id, |creature, rules, cup| {
         let (sheet, mut goods, mut prices) = (creature.character_mut()?, Goods::default(), Vec::new());
@@ -294,7 +285,7 @@ pub fn priced_again(thing: &Thing, rules: &Rules) -> Option<Thing> {
 }
 
 pub fn discard(play: &mut Play, who: Pick, list: &str, count: Option<i64>) -> Refusable<Geared> {
-    let id = play.own(who)?;
+    let id = play.actor(Act::Bequeath, who)?;
     Ok(Geared {
         deed: Deed::Dropped(take(play, id, list, count, whole_line)?.0),
         after: CharacterSheet::of(play, id)?,

@@ -3,7 +3,7 @@
 use crate::campaign::offer::Offer;
 use crate::game::prelude::*;
 use crate::game::standing::CharacterSheet;
-use crate::game::treasure::gear::{Received, as_worded, priced_again, receive, require_hands, take};
+use crate::game::treasure::gear::{Received, as_worded, priced_again, receive, take};
 use crate::reading::amounts::{Coin, Good, Worth, leading_amount};
 use crate::rules::book::rules::Rules;
 use crate::rules::book::wares::Price;
@@ -130,7 +130,6 @@ fn pay_for(
     goods: Goods,
     lacking: Vec<Item>,
 ) -> Refusable<Traded> {
-    require_hands(play, id)?;
     let (items, costs): (Vec<_>, Vec<_>) = order.into_iter().unzip();
     let cost = costs.into_iter().fold(0, i64::saturating_add);
     play.notes.is_aside = true;
@@ -146,14 +145,14 @@ fn pay_for(
 }
 
 pub fn buy(play: &mut Play, who: Pick, list: &str) -> Refusable<Traded> {
-    let (id, mut notes) = (play.own(who)?, Goods::default());
+    let (id, mut notes) = (play.actor(Act::Handle, who)?, Goods::default());
     let order = order(play, list, &mut notes)?;
     pay_for(play, id, order, notes, vec![])
 }
 
 /// As much of the class's pack as the purse runs to, the cheapest first, so that nobody goes without a light.
 pub fn buy_pack(play: &mut Play, who: CreatureId) -> Refusable<Traded> {
-    let id = play.own(who)?;
+    let id = play.actor(Act::Handle, who)?;
     let sheet = play.creature(id).character()?;
     let (pack, mut purse) =
         (play.rules.class(sheet).pack.clone().unwrap_or_default(), sheet.coins.in_copper());
@@ -174,7 +173,7 @@ pub fn buy_pack(play: &mut Play, who: CreatureId) -> Refusable<Traded> {
 }
 
 pub fn roll_starting_gold(play: &mut Play, who: CreatureId) -> Refusable<Traded> {
-    let (id, dice) = (play.own(who)?, play.cup.open().dice(3, 6));
+    let (id, dice) = (play.actor(Act::Record, who)?, play.cup.open().dice(3, 6));
     let gold = Coins { gp: dice.total() * 10, ..Coins::default() };
     play.campaign.creatures.edit(id).character_mut()?.coins.add(gold)?;
     play.notes.is_aside = true;
@@ -191,7 +190,7 @@ pub fn resale(item: &Item, rules: &Rules) -> Option<i64> {
 }
 
 pub fn sell(play: &mut Play, who: Pick, list: &str) -> Refusable<Traded> {
-    let id = play.own(who)?;
+    let id = play.actor(Act::Bequeath, who)?;
     let priced = with_prices(list);
     let ((sold, prices), mut copper) = (take(play, id, &priced, None, as_worded)?, 0_i64);
     ensure!(sold.coins == Coins::default(), Refused::Coins);
@@ -209,7 +208,7 @@ pub fn sell(play: &mut Play, who: Pick, list: &str) -> Refusable<Traded> {
 }
 
 pub fn give(play: &mut Play, who: Pick, list: &str, count: Option<i64>, target: Pick) -> Refusable<Traded> {
-    let (id, to) = (play.own(who)?, play.find(target)?);
+    let (id, to) = (play.actor(Act::Bequeath, who)?, play.find(target)?);
     let giver = play.creature(id).name.clone();
     ensure!(id != to, Refused::ToSelf(giver));
     play.require_in_play(to)?;

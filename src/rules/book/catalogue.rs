@@ -43,7 +43,7 @@ pub fn is_same_noun(a: &str, b: &str) -> bool {
 }
 
 impl<T: Aliased> Catalogue<T> {
-    pub fn iter(&self) -> impl Iterator<Item = (&Name, &T)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&Name, &T)> + Clone {
         self.0.iter().map(|(name, entry)| (name, entry.get_ref()))
     }
 
@@ -101,8 +101,12 @@ impl<T: Aliased> Catalogue<T> {
 
     /// Where in the file the first entry that fails stands, and why.
     pub fn check(&self, check: impl Fn(&T) -> Refusable<()>) -> Result<(), (usize, String)> {
+        self.check_named(|_, entry| check(entry))
+    }
+
+    pub fn check_named(&self, check: impl Fn(&Name, &T) -> Refusable<()>) -> Result<(), (usize, String)> {
         self.0.iter().try_for_each(|(name, entry)| {
-            check(entry.get_ref()).map_err(|cause| {
+            check(name, entry.get_ref()).map_err(|cause| {
                 (entry.span().start, format!("{}: {}", name.as_typed(), plain(&cause.to_string())))
             })
         })

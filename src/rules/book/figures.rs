@@ -273,6 +273,8 @@ pub struct Standard {
     pub two_handed: bool,
     #[serde(default)]
     pub off_hand: bool,
+    #[serde(default)]
+    pub blunt: bool,
     pub armour: Option<Within<0, 20>>,
     pub shield: Option<Within<0, 20>>,
     #[serde(default)]

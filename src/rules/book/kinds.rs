@@ -13,6 +13,9 @@ keywords! {
 }
 
 impl SaveKind {
+    /// One for each of five saves.
+    pub const COLUMNS: [Self; 5] = [Self::Death, Self::Wands, Self::Paralysis, Self::Breath, Self::Spells];
+
     /// Its place among five saves.
     pub fn column(self) -> usize {
         match self {

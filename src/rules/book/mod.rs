@@ -3,6 +3,7 @@
 pub mod catalogue;
 pub mod conditions;
 pub mod figures;
+pub mod format_2;
 pub mod hit_dice;
 pub mod kinds;
 pub mod monsters;
@@ -12,4 +13,5 @@ pub mod rules;
 pub mod settings;
 pub mod skills;
 pub mod spells;
+pub mod vocabulary;
 pub mod wares;

@@ -23,10 +23,14 @@ pub struct Monster {
     pub met: Option<String>,
     pub lair: Option<String>,
     pub treasure: Option<Name>,
+    /// As printed. They are read for its powers, unless it has `powers`.
     pub notes: Option<Text>,
+    /// In the notation of powers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub powers: Option<String>,
 }
 
-/// What a hit does beside its damage.
+/// What a printed rider, such as `+ poison`, is taken to mean.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RiderRule {

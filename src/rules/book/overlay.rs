@@ -3,6 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::format_2::was_built_in;
 use crate::text::fold;
 
 /// A file of format 1 was a whole copy, in which to leave one of these out of an entry was to turn it off.
@@ -26,8 +27,7 @@ const OPTIONAL_IN_FORMAT_1: [&str; 17] = [
     "size",
 ];
 /// Sections whose members are entries with fields of their own. In the others a member is one figure.
-const OF_ENTRIES: [&str; 8] =
-    ["gear", "conditions", "spells", "monsters", "skills", "prices", "riders", "terrain"];
+const OF_ENTRIES: [&str; 7] = ["gear", "conditions", "spells", "skills", "prices", "riders", "terrain"];
 
 /// Gives `file` each section, entry and field that it lacks.
 pub fn lay_over<'a>(file: &mut DeTable<'a>, beneath: DeTable<'a>, format: i64) {
@@ -58,6 +58,9 @@ pub fn lay_over<'a>(file: &mut DeTable<'a>, beneath: DeTable<'a>, format: i64) {
             (DeValue::Table(own), DeValue::Table(below)) => {
                 for (name, entry) in below {
                     match own.iter_mut().find(|(known, _)| fold(known.get_ref()) == fold(name.get_ref())) {
+                        Some((_, own)) if section.get_ref() == "monsters" => {
+                            fill_monster(name.get_ref(), own, entry)
+                        }
                         Some((_, own)) if OF_ENTRIES.contains(&&**section.get_ref()) => {
                             fill(own, entry, format == 1)
                         }
@@ -69,6 +72,25 @@ pub fn lay_over<'a>(file: &mut DeTable<'a>, beneath: DeTable<'a>, format: i64) {
             _ => {}
         }
     }
+}
+
+/// A monster with notes of the file's own takes its powers from those, and not from the built-in one.
+fn fill_monster<'a>(name: &str, own: &mut Spanned<DeValue<'a>>, mut below: Spanned<DeValue<'a>>) {
+    if let (DeValue::Table(own), DeValue::Table(below)) = (own.get_mut(), below.get_mut()) {
+        for field in ["notes", "attacks"] {
+            if own
+                .get(field)
+                .and_then(|it| it.get_ref().as_str())
+                .is_some_and(|words| was_built_in(name, words))
+            {
+                own.remove(field);
+            }
+        }
+        if own.contains_key("notes") {
+            below.remove("powers");
+        }
+    }
+    fill(own, below, false);
 }
 
 fn fill<'a>(own: &mut Spanned<DeValue<'a>>, below: Spanned<DeValue<'a>>, is_whole: bool) {

@@ -24,7 +24,7 @@ use crate::markdown::{clip, escape};
 use crate::refusal::{Mistake, Refusable, Refusal};
 use crate::text::{Name, by_prefix, fold, list, quote};
 
-const FORMAT: i64 = 2;
+const FORMAT: i64 = 3;
 
 macro_rules! file_of {
     ($($part:literal),+) => { concat!($(include_str!(concat!("data/", $part, ".toml")), "\n"),+) };
@@ -139,6 +139,10 @@ impl Rulebook {
         self.source.uploaded.as_deref().unwrap_or(BUILT_IN[self.source.built_in as usize])
     }
 
+    pub fn preset(&self) -> Preset {
+        self.source.built_in
+    }
+
     pub fn is_uploaded(&self) -> bool {
         self.source.uploaded.is_some()
     }
@@ -157,7 +161,7 @@ impl Figures {
         let stated = file.get_ref().get("format");
         let format = stated.and_then(|it| it.get_ref().as_integer()?.as_str().parse::<i64>().ok());
         let format = format.filter(|format| (1..=FORMAT).contains(format)).ok_or_else(|| {
-            let is = format.map_or("has no `format = 2`".to_owned(), |format| format!("is format {format}"));
+            let is = format.map_or("has no `format = 3`".to_owned(), |format| format!("is format {format}"));
             mistake(
                 stated.map_or(0, |it| it.span().start),
                 format!("it {is}, and this Hireling reads up to format {FORMAT}"),

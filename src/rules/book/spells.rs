@@ -50,6 +50,10 @@ pub struct SpellRule {
     pub slays: bool,
     pub raises: bool,
     pub spares_undead: bool,
+    /// Its limit of size is for monsters, and it takes a character of any level.
+    pub persons: bool,
+    /// It is an illusion, or shows nothing, so the table is not told that a foe has cast it.
+    pub secret: bool,
 }
 
 aliased!(SpellRule);
@@ -87,10 +91,6 @@ impl SpellRule {
     pub fn most_chosen(&self) -> Option<i64> {
         let is_chosen = self.helps || self.raises || self.touch || self.heal.is_some();
         number(self.most_targets.as_ref().filter(|_| is_chosen)?)
-    }
-
-    pub fn is_cure_for(&self, effect: &Name) -> bool {
-        self.cures.iter().any(|name| name.matches(effect))
     }
 
     pub fn grows_with_level(&self) -> bool {

@@ -2,15 +2,20 @@
 
 use crate::limits;
 use crate::refusal::Refusable;
+use crate::rules::book::conditions::Traits;
 use crate::rules::book::figures::UNSKILLED;
+use crate::rules::book::figures::Within;
 use crate::rules::book::kinds::Ability;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::{ArmourStyle, TwoWeapons};
 use crate::rules::creature::Creature;
 use crate::rules::cup::Modifiers;
+use crate::rules::effects::Effect;
 use crate::rules::party::sheet::Sheet;
+use crate::rules::span::Span;
 use crate::rules::treasure::gear::Stance;
 use crate::rules::treasure::item::Item;
+use crate::text::Name;
 
 pub const UNARMOURED: i64 = 10;
 /// H2 and H3. It never stacks.
@@ -49,20 +54,23 @@ pub fn bonuses(creature: &Creature, rules: &Rules) -> Modifiers {
         .into_iter()
         .flat_map(|sheet| [sheet.gear.armour(), sheet.gear.shield()])
         .flatten();
-    worn.fold(creature.effects.bonuses(|does| does.ac).and(&protection), |all, item| {
-        all.and(&item.veiled_bonus())
-    })
+    worn.fold(creature.bonuses(|does| does.ac).and(&protection), |all, item| all.and(&item.veiled_bonus()))
 }
 
-/// A halfling is harder for a large foe to hit.
+/// What this attacker makes of the target's armour class. A halfling is harder for a large foe to hit, and
+/// invisibility is no help against one who sees through it.
 pub fn against(attacker: &Creature, target: &Creature, rules: &Rules) -> i64 {
-    let is_large = attacker.foe().is_some_and(|foe| foe.notes.says("large"));
-    target.sheet().filter(|_| is_large).map_or(0, |sheet| rules.class(sheet).ac_against_large.0)
+    let is_large = attacker.has(|it| it.kinds.iter().any(|kind| kind.key() == "large"));
+    let dodge = target.sheet().filter(|_| is_large).map_or(0, |sheet| rules.class(sheet).ac_against_large.0);
+    let seen_through = target.traits().filter(|it| it.unseen && attacker.has(|it| it.sees_invisible));
+    dodge - seen_through.map(|it| it.ac.0).sum::<i64>()
 }
 
 pub fn seen_armour_class(creature: &Creature, from_afar: bool, rules: &Rules) -> i64 {
-    let worn =
-        creature.ac.or_else(|| creature.sheet().map(|sheet| from_gear(sheet, rules))).unwrap_or(UNARMOURED);
+    let worn = creature
+        .ac
+        .or_else(|| creature.sheet_now().ok().map(|sheet| from_gear(&sheet, rules)))
+        .unwrap_or(UNARMOURED);
     let wards =
         creature.effects.0.iter().filter_map(|it| Some(it.does.ac_at_least?[usize::from(from_afar)].0));
     let guard = stance_this_round(creature, rules) == Some(Stance::Armour);
@@ -108,4 +116,13 @@ pub fn fumble(creature: &mut Creature) {
 pub fn keep_stance(creature: &mut Creature, counted: &[Stance], rules: &Rules) {
     creature.round.stance =
         creature.round.stance.or(stance_this_round(creature, rules).filter(|it| counted.contains(it)));
+}
+
+/// The table would see that a foe is exposed, and so that it had cast.
+pub fn expose_for_casting(creature: &mut Creature, is_secret: bool) {
+    let Some(name) = Name::new("casting").ok().filter(|_| is_secret && creature.exposed == 0) else {
+        return expose(creature);
+    };
+    let does = Traits { ac: Within(-OPPORTUNITY_PENALTY), ..Traits::default() };
+    creature.effects.add(Effect { secret: true, ..Effect::new(name, does).lasting(Span::ROUND) }).ok();
 }

@@ -1,20 +1,24 @@
 //! One attack, in order: hit, H2's critical chain, damage, H1's backstab save, H6's knockout save.
 
 use super::armour::{armour_class, seen_armour_class};
-use super::lore::Edge;
 use super::strike::{Blow, Strike, Take};
 use crate::dice::Thrown;
 use crate::refusal::Refusable;
+use crate::rules::book::conditions::Bonus;
 use crate::rules::book::kinds::SaveKind;
 use crate::rules::book::rules::Rules;
 use crate::rules::combat::armour;
-use crate::rules::combat::rider::Rider;
+use crate::rules::combat::strike::Edge;
 use crate::rules::creature::{Creature, Who};
+use crate::rules::cup::DiceCount;
 use crate::rules::cup::{Cup, Hand, Modifiers};
 use crate::rules::health::knockout::{self, Hurt, Knockout};
 use crate::rules::health::wounds::{Change, kill};
+use crate::rules::power::defence::{self, Harm, is_a};
 use crate::rules::save::{Save, Saved};
 use crate::secret::Secret;
+use crate::text::Name;
+use std::collections::BTreeMap;
 
 pub const LONGEST_CHAIN: usize = 100;
 
@@ -70,14 +74,18 @@ pub struct Attack {
     pub verdict: Verdict,
     /// `None` on a miss, and for a critical that waits for an armour class.
     pub damage: Option<i64>,
+    /// A backstab that calls for a save.
+    pub calls_for_a_save: bool,
     pub behind: bool,
     pub subdue: bool,
     /// The target is proof against such a weapon.
     pub is_warded: bool,
     pub multiplier: Option<i64>,
     pub wound: Option<Wound>,
-    /// It is the caller's to settle.
-    pub rider: Option<Rider>,
+    /// What its blow counted as.
+    pub harm: Harm,
+    /// Its die, and how far it beat the number needed.
+    pub roll: Secret<(i64, i64)>,
 }
 
 pub struct Wound {
@@ -111,19 +119,46 @@ impl Working {
 
 impl Strike {
     pub fn is_unopposed(&self, target: &Creature) -> bool {
-        !self.from_afar && target.effects.with(|does| does.helpless).is_some()
+        !self.from_afar && target.is_helpless()
+    }
+
+    /// What the damage is multiplied by, if anything.
+    pub fn times(&self) -> Option<i64> {
+        Some(self.multiplier.unwrap_or(1) * if self.is_doubled { 2 } else { 1 })
+            .filter(|times| *times > 1 || self.multiplier.is_some())
+    }
+
+    /// With the attacker's bonuses against this kind of target. They would tell what it is, so no working shows them.
+    pub fn aimed_at(mut self, attacker: &Creature, target: &Creature, rules: &Rules) -> Self {
+        let best = |bonuses: &BTreeMap<Name, Bonus>| {
+            bonuses
+                .iter()
+                .filter(|(kind, _)| is_a(target, kind, rules))
+                .map(|(_, bonus)| bonus.0)
+                .max()
+                .unwrap_or(0)
+        };
+        let (against, bane) = (
+            attacker.traits().map(|it| best(&it.against)).sum(),
+            attacker.traits().map(|it| best(&it.bane)).sum::<i64>(),
+        );
+        self.modifiers = self.modifiers.with_veiled(against, "foe", true).with_veiled(bane, "bane", true);
+        self.main.flat = self.main.flat.with_veiled(bane, "bane", true);
+        self
     }
 
     /// Without any blow that cannot harm the target, or `None` if that leaves none.
-    fn biting(&self, attacker: &Creature, target: &Creature) -> Option<Self> {
-        let is_turned_aside = self.from_afar && target.effects.with(|does| does.stops_missiles).is_some();
-        let needed = if is_turned_aside {
-            Edge::Magic
-        } else {
-            target.foe().map_or(Edge::Plain, |it| it.notes.needs())
+    fn biting(&self, attacker: &Creature, target: &Creature, rules: &Rules) -> Option<Self> {
+        let is_turned_aside = self.from_afar && target.has(|does| does.stops_missiles);
+        let is_barred =
+            !self.from_afar && target.has(|it| it.wards_off.iter().any(|kind| is_a(attacker, kind, rules)));
+        // A foe's missiles are ordinary ones, however mighty it is.
+        let bites = |blow: &Blow| {
+            let is_stopped = is_turned_aside && (attacker.is_foe() || blow.edge != Edge::Magic);
+            !is_stopped
+                && !is_barred
+                && (self.is_harmless || defence::against_damage(target, &blow.harm()).is_none())
         };
-        // A foe's blows pass other foes' wards, but its missiles are ordinary ones.
-        let bites = |blow: &Blow| blow.edge >= needed && !(is_turned_aside && attacker.is_foe());
         let alone = |main: &Blow| Self { main: main.clone(), offhand: None, take: None, ..self.clone() };
         match (bites(&self.main), self.offhand.as_ref().filter(|it| bites(it))) {
             (true, Some(_)) => Some(self.clone()),
@@ -176,7 +211,7 @@ pub fn resolve(
     let mut working =
         Working { skill, modifiers, face, chain: vec![], blows: vec![], taken: 0, extra: vec![] };
     let biting =
-        target.as_ref().map_or_else(|| Some(strike.clone()), |target| strike.biting(attacker, target));
+        target.as_ref().map_or_else(|| Some(strike.clone()), |target| strike.biting(attacker, target, rules));
     let (weapon, is_warded, strike) =
         (strike.main.weapon.clone(), biting.is_none(), biting.as_ref().unwrap_or(strike));
     let mut hand = cup.secret_if(attacker.has_secret_numbers());
@@ -202,15 +237,19 @@ pub fn resolve(
         if attacker.has_secret_numbers() {
             damage
         } else {
-            working.shown_damage().max(1) * strike.multiplier.unwrap_or(1)
+            working.shown_damage().max(1) * strike.times().unwrap_or(1)
         }
     });
     let who = target.as_ref().map(|target| target.who());
-    let mut wound =
-        target.zip(damage).map(|(target, damage)| wound(target, damage, strike, verdict, rules, cup));
-    if let Some((wound, told)) = wound.as_mut().zip(told).filter(|_| ac_is_secret) {
-        wound.hurt.amount = told;
-    }
+    let harm = working.blows.get(working.taken).map_or(&strike.main, |it| &it.blow).harm();
+    let roll = Secret::new((face, face + strike.skill + strike.modifiers.total() - ac.unwrap_or_default()));
+    let wound = target.zip(damage.zip(told)).map(|(target, (damage, told))| {
+        let [damage, told] =
+            [damage, told].map(|it| defence::lessened(target, it, DiceCount::default(), &harm));
+        let mut wound = wound(target, (damage, &harm), strike, verdict, rules, cup);
+        wound.hurt.amount = if ac_is_secret { told } else { damage };
+        wound
+    });
     Ok(Attack {
         attacker: attacker.who(),
         target: who,
@@ -220,12 +259,14 @@ pub fn resolve(
         working: attacker.own_number(working),
         verdict,
         damage: told,
+        calls_for_a_save: strike.behind && strike.multiplier.is_none(),
         behind: strike.behind,
         subdue: strike.subdue,
         is_warded,
-        multiplier: strike.multiplier,
+        multiplier: strike.times(),
         wound,
-        rider: None,
+        harm,
+        roll,
     })
 }
 
@@ -251,18 +292,18 @@ fn roll_damage(strike: &Strike, links: usize, working: &mut Working, hand: &mut 
         working.extra = (0..links).map(|_| dice.roll(hand)).collect::<Result<_, _>>()?;
     }
     Ok((taken.total + working.extra.iter().map(|dice| dice.total).sum::<i64>()).max(1)
-        * strike.multiplier.unwrap_or(1))
+        * strike.times().unwrap_or(1))
 }
 
 fn wound(
     target: &mut Creature,
-    damage: i64,
+    (damage, harm): (i64, &Harm),
     strike: &Strike,
     verdict: Verdict,
     rules: &Rules,
     cup: &mut Cup,
 ) -> Wound {
-    let hurt = knockout::hurt(target, damage, strike.subdue, rules, cup);
+    let hurt = knockout::hurt(target, damage, harm, strike.subdue, rules, cup);
     let backstab = (strike.behind && strike.multiplier.is_none() && target.is_alive())
         .then(|| backstab(target, strike.subdue, rules, cup));
     let knockout = knockout::test(target, &hurt, verdict == Verdict::Critical, rules, cup);

@@ -1,10 +1,13 @@
 //! What a foe has and a character lacks.
 
+use crate::rules::book::catalogue::is_same_noun;
+use crate::rules::book::conditions::Traits;
 use crate::rules::book::conditions::is_usual;
 use crate::rules::book::hit_dice::HitDice;
-use crate::rules::combat::lore::Lore;
-use crate::rules::span::Span;
+use crate::rules::power::held::{Held, Powers};
+use crate::rules::power::step::{Power, When};
 use crate::text::Text;
+use crate::text::fold;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +15,8 @@ use crate::dice::Formula;
 use crate::rules::book::rules::Rules;
 use crate::rules::cup::Cup;
 use crate::text::Name;
+
+const UNDEAD: &str = "undead";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,14 +50,16 @@ pub struct Foe {
     pub saves: Option<[i64; 5]>,
     #[serde(default)]
     pub treasure: Option<Name>,
+    /// As printed, for the GM to read. What they mean is in `traits` and `powers`.
     #[serde(default)]
-    pub notes: Lore,
-    /// How long it has been hurt, for a regeneration that starts late.
-    #[serde(default)]
-    pub hurt_for: Span,
-    /// Damage that it cannot regenerate.
+    pub notes: Option<Text>,
     #[serde(default, skip_serializing_if = "is_usual")]
-    pub seared: i64,
+    pub traits: Traits,
+    #[serde(default)]
+    pub powers: Vec<Held>,
+    /// For a rival adventurer, whose hit dice are their level.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<Name>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,6 +70,37 @@ pub struct AttackNote {
 }
 
 impl Foe {
+    /// Its traits and powers, with `undead` among them.
+    pub fn written(&self) -> Powers {
+        let mut traits = self.traits.clone();
+        traits.kinds.extend(Name::new(UNDEAD).ok().filter(|_| self.undead == Some(true)));
+        Powers { traits, held: self.powers.clone() }
+    }
+
+    pub fn set_powers(&mut self, Powers { mut traits, held }: Powers) {
+        let is_undead = traits.kinds.extract_if(.., |kind| kind.key() == UNDEAD).count() > 0;
+        self.undead = if is_undead { Some(true) } else { self.undead.filter(|it| !it) };
+        (self.traits, self.powers) = (traits, held);
+    }
+
+    /// Whether a power follows a hit with this attack. One that is named like a rider goes with that rider.
+    pub fn follows(&self, power: &Power, nth: Option<usize>, weapon: &str) -> bool {
+        let When::OnHit { with, .. } = &power.when else { return false };
+        let carries = |note: &AttackNote| {
+            note.rider.as_ref().is_some_and(|it| fold(it.as_typed()).starts_with(power.name.key()))
+        };
+        let is_named = |it: &Name| {
+            is_same_noun(it.key(), &fold(weapon)) || nth.is_some_and(|nth| it.key() == (nth + 1).to_string())
+        };
+        match &with[..] {
+            [] if self.attack_notes.iter().any(carries) => {
+                nth.and_then(|nth| self.attack_notes.get(nth)).is_some_and(carries)
+            }
+            [] => nth.is_some(),
+            with => with.iter().any(is_named),
+        }
+    }
+
     pub fn experience(&self, rules: &Rules) -> i64 {
         let (table, (dice, plus)) = (&rules.book.foes, self.hit_dice.size());
         // 1-1 is under one die, and more than a half.

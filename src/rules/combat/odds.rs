@@ -49,7 +49,7 @@ pub fn attack(strike: &Strike, ac: i64, is_unopposed: bool, rules: &Rules) -> Re
         hit,
         critical,
         damage: Distribution::mix(&parts)
-            .map(|damage| if strike.is_harmless { 0 } else { damage * strike.multiplier.unwrap_or(1) }),
+            .map(|damage| if strike.is_harmless { 0 } else { damage * strike.times().unwrap_or(1) }),
     })
 }
 

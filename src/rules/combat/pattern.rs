@@ -3,19 +3,21 @@
 use crate::dice::{Formula, NoScope};
 use crate::limits;
 use crate::reading::amounts::amount;
+use crate::reading::powers::{Printed, is_unaimed, monster_powers};
 use crate::reading::printed::{AttackDoubt, Attacks, PrintedAttack, PrintedHitDice, Size, attacks, hit_dice};
 use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::amount::{check_amount, parse_amount};
+use crate::rules::book::conditions::Traits;
 use crate::rules::book::hit_dice::HitDice;
 use crate::rules::book::kinds::SaveKind;
 use crate::rules::book::monsters::Monster;
+use crate::rules::book::rulebook::Figures;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::ArmourStyle;
 use crate::rules::combat::armour::UNARMOURED;
 use crate::rules::combat::foe::{AttackNote, Foe};
-use crate::rules::combat::lore::Lore;
 use crate::rules::cup::Cup;
-use crate::rules::span::Span;
+use crate::rules::power::held::Powers;
 use crate::text::{Name, Text, fold, number, quote};
 
 const USUAL_DAMAGE: &str = "1d6";
@@ -51,21 +53,41 @@ pub fn read_hit_dice(typed: &str) -> Refusable<(HitDice, i64, Option<Formula>)> 
     })
 }
 
-/// Gives a foe these attacks. Returns the doubts.
-pub fn arm(foe: &mut Foe, typed: &str) -> Refusable<Vec<String>> {
+/// Gives a foe these attacks, and the powers that they and the notes describe. Returns the doubts.
+pub fn arm(foe: &mut Foe, typed: &str, notes: &str, book: &Figures) -> Refusable<Vec<String>> {
     let Attacks { mut each, doubts } = attacks(typed)?;
-    let mut notes: Vec<_> = doubts.iter().map(ToString::to_string).collect();
+    let (choices, doubts): (Vec<_>, Vec<_>) =
+        doubts.into_iter().partition(|it| matches!(it, AttackDoubt::Alternative(_)));
     let is_bare = |it: &PrintedAttack| it.damage.is_none() && it.rider.is_none();
+    let mut told: Vec<_> = doubts.iter().map(ToString::to_string).collect();
     if doubts.iter().any(|doubt| matches!(doubt, AttackDoubt::NoDice(_))) && each.iter().all(is_bare) {
-        each.iter_mut().for_each(|it| it.damage = parse_amount(USUAL_DAMAGE, &NoScope).ok());
-        notes.push(format!("Its damage is taken as {USUAL_DAMAGE}."));
+        each.iter_mut()
+            .filter(|it| !is_unaimed(it))
+            .for_each(|it| it.damage = parse_amount(USUAL_DAMAGE, &NoScope).ok());
+        told.push(format!("Its damage is taken as {USUAL_DAMAGE}."));
     }
+    let choices = choices.iter().flat_map(|it| choices_in(it, &mut told)).collect();
+    // A rider that it has a power for already is not read again.
+    let has_a_power = |words: &String| foe.powers.iter().any(|it| fold(words).starts_with(it.name.key()));
+    let known: Vec<_> = foe.powers.iter().map(|it| it.name.clone()).collect();
+    let all_known = each.iter().filter_map(|it| it.rider.as_ref()).all(has_a_power);
+    let printed =
+        Printed { name: foe.band.as_ref().map_or("", Name::as_typed), attacks: each, choices, notes };
+    let (mut each, clauses) = book.with_vocabulary(|words| monster_powers(printed, words));
+    let mut powers = foe.written();
+    for clause in clauses {
+        let is_known =
+            all_known && known.iter().any(|name| clause.starts_with(&format!("{} (", name.as_typed())));
+        if !is_known && powers.clone().add_written(&clause).is_ok() {
+            powers.add_written(&clause)?;
+        } else if !is_known {
+            told.push(format!("Left out {}.", quote(&clause)));
+        }
+    }
+    foe.set_powers(powers);
     // A power that is listed among the attacks, such as `magic`, needs no roll to hit.
     if !each.iter().all(is_bare) {
         each.retain(|it| !is_bare(it) || it.name.is_none());
-    }
-    if each.is_empty() {
-        each.push(PrintedAttack { name: None, damage: None, rider: None });
     }
     limits::FOE_ATTACKS.check(each.len())?;
     let damage = each.iter().map(|it| check_amount(it.damage.clone().unwrap_or_else(|| Formula::dice(0, 0))));
@@ -75,13 +97,22 @@ pub fn arm(foe: &mut Foe, typed: &str) -> Refusable<Vec<String>> {
         rider: Text::given(it.rider.clone()).ok().flatten(),
     };
     foe.attack_notes = each.iter().map(note).collect();
-    Ok(notes)
+    Ok(told)
+}
+
+/// The attacks of every choice but the first.
+fn choices_in(doubt: &AttackDoubt, told: &mut Vec<String>) -> Vec<PrintedAttack> {
+    let AttackDoubt::Alternative(text) = doubt else { return vec![] };
+    let Ok(Attacks { mut each, doubts }) = attacks(text) else {
+        told.push(doubt.to_string());
+        return vec![];
+    };
+    each.extend(doubts.iter().flat_map(|it| choices_in(it, told)));
+    each
 }
 
 /// One number, or five. A class's letter counts only where there are five saves to look up.
 fn read_saves(typed: &str, rules: &Rules) -> Refusable<(Option<i64>, Option<[i64; 5]>)> {
-    const KINDS: [SaveKind; 5] =
-        [SaveKind::Death, SaveKind::Wands, SaveKind::Paralysis, SaveKind::Breath, SaveKind::Spells];
     let numbers: Option<Vec<_>> = typed.split_whitespace().map(number).collect();
     numbers.iter().flatten().try_for_each(|save| limits::SAVE.check(*save).map(drop))?;
     let (key, has_five) = (fold(typed), !rules.book.foes.saves.are_single());
@@ -106,18 +137,20 @@ fn read_saves(typed: &str, rules: &Rules) -> Refusable<(Option<i64>, Option<[i64
     };
     Ok((
         None,
-        has_five.then(|| KINDS.map(|kind| saves.target(number(level).unwrap_or(0).min(100), kind, false))),
+        has_five.then(|| {
+            SaveKind::COLUMNS.map(|kind| saves.target(number(level).unwrap_or(0).min(100), kind, false))
+        }),
     ))
 }
 
 impl Pattern {
-    pub fn of(monster: &Monster, rules: &Rules) -> Refusable<Self> {
+    pub fn of(name: &Name, monster: &Monster, rules: &Rules) -> Refusable<Self> {
         let (hit_dice, stars, points) = read_hit_dice(&monster.hd)?;
         let (save, saves) =
             monster.save.as_deref().map_or(Ok((None, None)), |typed| read_saves(typed, rules))?;
-        let notes = Lore(monster.notes.clone());
+
         let mut foe = Foe {
-            band: None,
+            band: Some(name.clone()),
             hit_dice,
             attacks: Vec::new(),
             morale: limits::MORALE.check(monster.morale.unwrap_or(USUAL_MORALE))?,
@@ -125,17 +158,20 @@ impl Pattern {
             backstab_immune: false,
             uses_death_rule: false,
             attack_notes: Vec::new(),
-            undead: notes.says("undead").then_some(true),
+            undead: None,
             stars,
             xp: limits::AWARD.check_given(monster.xp.filter(|xp| *xp != 0))?,
             is_defeated: false,
             saves,
             treasure: monster.treasure.clone(),
-            notes,
-            hurt_for: Span::NONE,
-            seared: 0,
+            notes: monster.notes.clone(),
+            traits: Traits::default(),
+            powers: Vec::new(),
+            class: None,
         };
-        let doubts = arm(&mut foe, monster.attacks.as_deref().unwrap_or(USUAL_DAMAGE))?;
+        foe.set_powers(Powers::parse(monster.powers.as_deref().unwrap_or_default())?);
+        let unread = monster.notes.as_ref().filter(|_| monster.powers.is_none()).map_or("", Text::as_typed);
+        let doubts = arm(&mut foe, monster.attacks.as_deref().unwrap_or(USUAL_DAMAGE), unread, &rules.book)?;
         monster.hp.iter().try_for_each(|hp| limits::MAX_HIT_POINTS.check(*hp).map(drop))?;
         [&monster.met, &monster.lair].into_iter().flatten().try_for_each(|count| amount(count).map(drop))?;
         let ac = monster.ac.map_or(Ok(UNARMOURED), |ac| ArmourStyle::Descending.read(ac))?;
@@ -162,6 +198,9 @@ pub fn attack_routine(foe: &Foe) -> String {
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     });
     let each: Vec<_> = each.collect();
+    if each.is_empty() {
+        return "none".to_owned();
+    }
     if foe.attack_notes.iter().all(|note| note.name.is_none()) {
         return each.join("/");
     }

@@ -1,5 +1,6 @@
 //! The base game's rolls for an encounter: initiative, surprise, morale and reaction.
 
+use crate::rules::book::conditions::Traits;
 use crate::rules::cup::Modifiers;
 use serde::{Deserialize, Serialize};
 
@@ -37,10 +38,12 @@ pub struct Surprise {
 }
 
 impl Surprise {
-    /// `stealth` is the foes' own chance in 6 to surprise, if they have one.
-    pub fn roll(stealth: Option<i64>, is_lit: bool, hand: Hand) -> Self {
+    /// A band is as stealthy as its clumsiest, and as alert as its keenest.
+    pub fn roll(foes: &[&Traits], is_lit: bool, hand: Hand) -> Self {
+        let stealth = foes.iter().map(|it| Some(it.surprises.0).filter(|it| *it > 0)).min().flatten();
+        let unwary = if foes.iter().any(|it| it.alert) { 1 } else { SURPRISED_ON };
         let sides = Sides::roll(hand);
-        let (party, foes) = (sides.party <= stealth.unwrap_or(SURPRISED_ON), sides.foes <= SURPRISED_ON);
+        let (party, foes) = (sides.party <= stealth.unwrap_or(SURPRISED_ON), sides.foes <= unwary);
         Self { sides, caught: (party, foes && !is_lit), saw_the_light: foes && is_lit }
     }
 

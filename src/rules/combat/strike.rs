@@ -1,8 +1,12 @@
 //! An attack before any die is thrown: the weapon, and every modifier from C7, C8, H1, H4 and H5.
 
 use crate::rules::book::catalogue::is_same_noun;
+use crate::rules::book::figures::Class;
+use crate::rules::book::hit_dice::HitDice;
 use crate::rules::combat::foe::AttackNote;
-use crate::rules::combat::lore::Edge;
+use crate::rules::power::defence::Harm;
+use crate::rules::power::held::Held;
+use crate::rules::power::step::Means;
 use crate::text::{Text, number};
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +28,7 @@ use crate::rules::treasure::item::Item;
 use crate::text::{Name, fold, keywords};
 
 const BACKSTAB_BONUS: i64 = 4;
-const MOST_RAISED_STRENGTH: i64 = 18;
+
 pub const BRAWLING: [&str; 7] = ["fists", "fist", "foot", "pommel", "unarmed", "punch", "kick"];
 
 keywords! {
@@ -57,7 +61,7 @@ enum Refused {
     )]
     NothingToTake,
     #[error(
-        "A foe's attack is one of its own, by name or number, or dice such as `1d8`. For a breath, use `/damage save:half kind:breath`, and for a gaze, `/save`."
+        "A foe's attack is one of its own, by name or number, or dice such as `1d8`. `/use` has its other powers."
     )]
     NoSuchAttack,
 }
@@ -76,6 +80,28 @@ pub struct Approach {
     pub subdue: bool,
     pub take: Option<Take>,
     pub modifier: i64,
+    /// A power that is an attack, in place of a weapon.
+    pub power: Option<Held>,
+}
+
+/// What a weapon is made of, as far as wards care.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Edge {
+    Plain,
+    Silver,
+    #[default]
+    Magic,
+}
+
+impl Edge {
+    fn of(item: &Item) -> Self {
+        match item {
+            _ if item.bonus != 0 || item.veiled_bonus().total() != 0 => Self::Magic,
+            _ if item.is_silver() => Self::Silver,
+            _ => Self::Plain,
+        }
+    }
 }
 
 /// One weapon's damage. A critical repeats the dice and not the flat bonuses.
@@ -87,6 +113,12 @@ pub struct Blow {
     pub flat: Modifiers,
     #[serde(default, skip_serializing_if = "is_usual")]
     pub edge: Edge,
+    /// What else its harm counts as, such as `edged` or `fire`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<Name>,
+    /// The key of the item that deals it.
+    #[serde(skip)]
+    pub item: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,11 +136,22 @@ pub struct Strike {
     /// What the class's own backstab multiplies damage by. H1's has none, and a save instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub multiplier: Option<i64>,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub is_doubled: bool,
     /// It deals no damage at all.
     #[serde(default, skip_serializing_if = "is_usual")]
     pub is_harmless: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rider: Option<Text>,
+    /// Its dice were typed, and are no weapon's.
+    #[serde(skip)]
+    pub is_typed: bool,
+    /// Which of a foe's own attacks it is.
+    #[serde(skip)]
+    pub nth: Option<usize>,
+    /// What follows a hit, if a power makes the attack.
+    #[serde(skip)]
+    pub power: Option<Held>,
     /// The stack that a piece is taken from.
     pub ammunition: Option<Item>,
 }
@@ -116,39 +159,75 @@ pub struct Strike {
 impl Blow {
     fn new(weapon: String, damage: &Formula, bonuses: &Modifiers) -> Self {
         let (dice, flat) = damage.split_flat();
-        Self { weapon, dice, flat: Modifiers::default().with(flat, "").and(bonuses), edge: Edge::Magic }
+        Self {
+            weapon,
+            dice,
+            flat: Modifiers::default().with(flat, "").and(bonuses),
+            edge: Edge::Plain,
+            kinds: vec![],
+            item: None,
+        }
+    }
+
+    fn with(item: &Item, damage: &Formula, bonuses: &Modifiers, rules: &Rules) -> Self {
+        let kinds =
+            [("edged", !item.is(rules, |it| it.blunt)), ("fire", item.is(rules, |it| it.burns.is_some()))];
+        let kinds =
+            kinds.into_iter().filter(|(_, holds)| *holds).flat_map(|(kind, _)| Name::new(kind)).collect();
+        Self {
+            edge: Edge::of(item),
+            kinds,
+            item: Some(item.key()),
+            ..Self::new(item.label(), damage, bonuses)
+        }
+    }
+
+    pub fn harm(&self) -> Harm {
+        let weapon = Harm::default().and("weapon").and_all(&self.kinds);
+        weapon.and_if(self.edge == Edge::Magic, "magic").and_if(self.edge == Edge::Silver, "silver")
     }
 }
 
 pub fn skill(creature: &Creature, rules: &Rules) -> i64 {
-    match &creature.role {
+    let by_class = |class: &Class, level| class.attacks.bonus(level, rules.settings.smoothing.is_on());
+    let own = match &creature.role {
         Role::Character(sheet) => {
-            rules.class(sheet).attacks.bonus(sheet.level, rules.settings.smoothing.is_on())
+            by_class(rules.class(sheet), creature.sheet_now().map_or(sheet.level, |it| it.level))
         }
-        Role::Foe(foe) => foe.hit_dice.attack_bonus(rules),
-    }
+        Role::Foe(foe) => match foe.class.as_ref().and_then(|class| rules.book.class(class)) {
+            Some(class) => by_class(class, creature.level()),
+            None => foe.hit_dice.attack_bonus(rules),
+        },
+    };
+    let as_a_monster = creature.traits().map(|it| it.attacks_as.0).filter(|dice| *dice > 0);
+    as_a_monster.map(|dice| HitDice::Whole { dice, plus: 0 }.attack_bonus(rules)).fold(own, i64::max)
 }
 
 impl Approach {
     /// A character's one attack, or each of a foe's, under their effects.
     pub fn strikes(&self, creature: &Creature, rules: &Rules) -> Refusable<Vec<Strike>> {
-        let (mut strikes, effects) = (self.plain_strikes(creature, rules)?, &creature.effects);
+        let mut strikes = self.plain_strikes(creature, rules)?;
+        if let Some(each) = creature.traits().map(|it| it.hp_per_attack.0).find(|each| *each > 0) {
+            strikes.truncate(strikes.len().saturating_sub((creature.wounds() / each) as usize).max(1));
+        }
         for strike in &mut strikes {
+            strike.is_doubled = creature.has(|does| does.doubles_damage) && !strike.from_afar;
             strike.modifiers =
-                std::mem::take(&mut strike.modifiers).and(&effects.bonuses(|does| does.attack));
+                std::mem::take(&mut strike.modifiers).and(&creature.bonuses(|does| does.attack));
             for blow in std::iter::once(&mut strike.main).chain(&mut strike.offhand) {
-                if effects.with(|does| does.enchanted).is_some() {
+                if creature.has(|does| does.enchanted) || Harm::of(creature).has("magic") {
                     blow.edge = Edge::Magic;
                 }
-                blow.flat = std::mem::take(&mut blow.flat).and(&effects.bonuses(|does| does.damage));
-                for extra in effects.0.iter().filter_map(|it| it.does.extra_damage.as_ref()) {
+                blow.kinds.extend(creature.traits().flat_map(|it| it.deals.clone()));
+                blow.flat = std::mem::take(&mut blow.flat).and(&creature.bonuses(|does| does.damage));
+                for extra in creature.traits().filter_map(|it| it.extra_damage.as_ref()) {
                     let sum = blow.dice.as_ref().map_or(extra.to_string(), |dice| format!("{dice}+{extra}"));
                     blow.dice = Some(parse_amount(&sum, &NoScope)?);
                 }
             }
         }
-        let times = if effects.with(|does| does.hasted).is_some() { 2 } else { 1 };
-        let share = if effects.with(|does| does.slowed).is_some() { 2 } else { 1 };
+        let times = if creature.has(|does| does.hasted) { 2 } else { 1 };
+        let share = if creature.has(|does| does.slowed) { 2 } else { 1 };
         Ok(strikes.iter().cycle().take((strikes.len() * times).div_ceil(share)).cloned().collect())
     }
 
@@ -165,16 +244,16 @@ impl Approach {
         ];
         used.into_iter().filter(|(used, _)| *used).try_for_each(|(_, rule)| rules.settings.require(rule))?;
         let skill = skill(creature, rules);
-        let foe = match &creature.role {
-            Role::Character(sheet) => {
-                return Ok(vec![self.of_character(creature, sheet, skill, rules)?]);
-            }
-            Role::Foe(foe) => foe,
+        if let Some(strikes) = self.of_power(creature, skill, rules)? {
+            return Ok(strikes);
+        }
+        let Some(foe) = creature.foe() else {
+            return Ok(vec![self.of_character(creature, &*creature.sheet_now()?, skill, rules)?]);
         };
         ensure!(self.take.is_none(), Refused::NothingToTake);
         ensure!(self.ammo.is_none(), Refused::FoesAmmunition);
         let note = |nth| foe.attack_notes.get(nth).cloned().unwrap_or_default();
-        let own = foe.attacks.iter().enumerate().map(|(nth, damage)| (damage.clone(), note(nth)));
+        let own = foe.attacks.iter().enumerate().map(|(nth, damage)| (damage.clone(), note(nth), Some(nth)));
         let attacks: Vec<_> = match self.weapon.as_deref() {
             None => own.collect(),
             Some(typed) => {
@@ -182,14 +261,14 @@ impl Approach {
                     note.name.as_ref().is_some_and(|name| is_same_noun(name.key(), &fold(typed)))
                 };
                 let chosen =
-                    own.zip(1..).find(|((_, note), nth)| number(typed) == Some(*nth) || is_named(note));
+                    own.zip(1..).find(|((_, note, _), nth)| number(typed) == Some(*nth) || is_named(note));
                 let standard = || rules.book.standard(&rules.book.standard_named(typed)?)?.damage.clone();
-                let other = || Some((standard().or_else(|| typed_dice(typed))?, AttackNote::default()));
+                let other = || Some((standard().or_else(|| typed_dice(typed))?, AttackNote::default(), None));
                 vec![chosen.map(|(attack, _)| attack).or_else(other).ok_or(Refused::NoSuchAttack)?]
             }
         };
         let none = Modifiers::default();
-        let strike = |(damage, note): (Formula, AttackNote)| {
+        let strike = |(damage, note, nth): (Formula, AttackNote, Option<usize>)| {
             let blow = Blow::new(
                 note.name.map(String::from).unwrap_or_default(),
                 &check_amount(damage.clone())?,
@@ -198,10 +277,35 @@ impl Approach {
             Ok(Strike {
                 is_harmless: damage.range() == (0, 0),
                 rider: note.rider,
+                nth,
+                is_typed: nth.is_none(),
                 ..self.strike(skill, self.is_from_afar(), &none, blow)?
             })
         };
         attacks.into_iter().map(strike).collect()
+    }
+
+    /// `None` unless the attack is a power's.
+    fn of_power(&self, creature: &Creature, skill: i64, rules: &Rules) -> Refusable<Option<Vec<Strike>>> {
+        let Some(Means::Attack { times, damage, modifier, from_afar }) =
+            self.power.as_ref().map(|it| &it.means)
+        else {
+            return Ok(None);
+        };
+        let (ability, name) = if *from_afar { (Ability::Dex, "DEX") } else { (Ability::Str, "STR") };
+        let aim = creature.sheet_now().map_or(0, |sheet| sheet.modifier(ability, rules));
+        let weapon = self.weapon.clone().or(self.power.as_ref().map(|it| it.name.as_typed().to_owned()));
+        let blow = Blow::new(
+            weapon.unwrap_or_default(),
+            &damage.clone().unwrap_or(Formula::dice(0, 0)),
+            &Modifiers::default(),
+        );
+        let to_hit = Modifiers::default().with(aim, name).with(*modifier, "");
+        let strike = self.strike(skill, *from_afar, &to_hit, blow)?;
+        Ok(Some(vec![
+            Strike { is_harmless: damage.is_none(), power: self.power.clone(), ..strike };
+            *times as usize
+        ]))
     }
 
     /// For an attack with no listed weapon, the options say whether it is a missile.
@@ -230,7 +334,11 @@ impl Approach {
             from_afar: ranged,
             multiplier: None,
             is_harmless: false,
+            is_doubled: false,
+            is_typed: false,
             rider: None,
+            nth: None,
+            power: None,
             ammunition: None,
         })
     }
@@ -247,9 +355,7 @@ impl Approach {
         let ranged = weapon.ranged;
         let in_both_hands = !ranged && weapon.item.is_some() && weapon.item == sheet.gear.main();
         let stance = stance_this_round(creature, rules).filter(|_| in_both_hands);
-        let (tables, own) = (&rules.book.modifiers, sheet.scores[Ability::Str]);
-        let added: i64 = creature.effects.0.iter().map(|it| it.does.strength.0).sum();
-        let score = (own + added).min(own.max(MOST_RAISED_STRENGTH));
+        let (tables, score) = (&rules.book.modifiers, sheet.scores[Ability::Str]);
         let (aim, name, strength) = match ranged {
             true => (sheet.modifier(Ability::Dex, rules), "DEX", 0),
             false => (tables.str_to_hit.of(score), "STR", tables.str_damage.of(score)),
@@ -257,10 +363,7 @@ impl Approach {
         let magic = weapon.item.iter().chain(&ammunition).map(|item| item.bonus).sum();
         let (class, used) = (rules.class(sheet), || weapon.item.iter().chain(&ammunition));
         let veiled = used().fold(Modifiers::default(), |all, item| all.and(&item.veiled_bonus()));
-        let edge = match used().map(|item| Edge::of(item)).max() {
-            None if BRAWLING.contains(&weapon.label.as_str()) => Edge::Plain,
-            best => best.unwrap_or_default(),
-        };
+        let edge = used().map(|item| Edge::of(item)).max().unwrap_or(Edge::Plain);
         let multiplier = class
             .backstab
             .as_ref()
@@ -288,16 +391,17 @@ impl Approach {
             .filter(|item| has_better_die && item.is(rules, |standard| standard.off_hand));
         let offhand = offhand.and_then(|item| {
             let bonuses = to_damage(item.bonus).and(&item.veiled_bonus());
-            Some(Blow { edge: Edge::of(item), ..Blow::new(item.label(), item.dice(rules)?, &bonuses) })
+            Some(Blow::with(item, item.dice(rules)?, &bonuses, rules))
         });
         ensure!(self.take.is_none() || offhand.is_some(), Refused::NothingToTake);
-        let strike = self.strike(
-            skill,
-            ranged,
-            &to_hit,
-            Blow { edge, ..Blow::new(weapon.label.clone(), &weapon.dice, &to_damage(magic).and(&veiled)) },
-        )?;
-        Ok(Strike { offhand, multiplier, ammunition: ammunition.cloned(), ..strike })
+        let bonuses = to_damage(magic).and(&veiled);
+        let blow = match weapon.item {
+            Some(item) => Blow { edge, ..Blow::with(item, &weapon.dice, &bonuses, rules) },
+            None => Blow::new(weapon.label.clone(), &weapon.dice, &bonuses),
+        };
+        let strike = self.strike(skill, ranged, &to_hit, blow)?;
+        let is_typed = weapon.item.is_none() && !BRAWLING.contains(&weapon.label.as_str());
+        Ok(Strike { offhand, multiplier, is_typed, ammunition: ammunition.cloned(), ..strike })
     }
 
     fn weapon_of<'a>(&self, name: &Name, sheet: &'a Sheet, rules: &Rules) -> Refusable<Weapon<'a>> {

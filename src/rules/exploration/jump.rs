@@ -6,7 +6,7 @@ use crate::rules::book::kinds::Ability;
 use crate::rules::book::rules::Rules;
 use crate::rules::creature::{Creature, Who};
 use crate::rules::cup::{Cup, Dice};
-use crate::rules::health::wounds::{Change, exert, harm};
+use crate::rules::health::wounds::{Change, harm};
 use crate::rules::save::Check;
 
 const SAFE_FEET: i64 = 5;
@@ -30,16 +30,15 @@ pub struct Jumped {
     pub pit: Pit,
     pub check: Option<Check>,
     pub fall: Option<(Dice, Change)>,
-    pub exertion: Option<Change>,
 }
 
 pub fn jump(creature: &mut Creature, pit: Pit, rules: &Rules, cup: &mut Cup) -> Refusable<Jumped> {
     let effort = limits::FEET.check(pit.width)? * if pit.runup { 1 } else { 2 };
     ensure!(effort <= FURTHEST_FEET, OutOfReach(pit.width));
     let tens_of_feet = limits::FEET.check_given(pit.depth)?.unwrap_or(0) / 10;
-    creature.require_able()?;
+
     creature.require_hit_points()?;
-    let (began, sheet) = (creature.status, creature.character()?);
+    let sheet = &creature.sheet_now()?;
     let check = (effort > SAFE_FEET).then(|| Check::roll(sheet, Ability::Dex, 0, cup));
     let falls_far = tens_of_feet > 0 && check.as_ref().is_some_and(|check| !check.passed());
     let fall = falls_far.then(|| {
@@ -47,5 +46,5 @@ pub fn jump(creature: &mut Creature, pit: Pit, rules: &Rules, cup: &mut Cup) -> 
         let change = harm(creature, dice.total(), rules, cup);
         (dice, change)
     });
-    Ok(Jumped { who: creature.who(), pit, check, fall, exertion: exert(creature, began, rules, cup) })
+    Ok(Jumped { who: creature.who(), pit, check, fall })
 }

@@ -1,6 +1,5 @@
 //! Getting about.
 
-pub mod entry;
 pub mod jump;
 pub mod skills;
 pub mod wandering;

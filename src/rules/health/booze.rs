@@ -28,11 +28,11 @@ pub fn drink(creature: &mut Creature, day: i64, rules: &Rules, cup: &mut Cup) ->
     let name = creature.name.clone();
     ensure!(creature.character()?.drank_on != Some(day), Refused::AlreadyDrunk(name));
     ensure!(creature.status <= Status::Incapacitated, Refused::NotConscious(name, creature.status));
-    creature.require_free()?;
+
     ensure!(creature.wounds() > 0, Refused::Unhurt(name));
     creature.character_mut()?.drank_on = Some(day);
-    // It costs a tender the round, but need not be anyone's whole turn.
-    (creature.tending, creature.round.acted) = (None, true);
+    // It need not be their whole turn, but no tending counts this round.
+    creature.round.acted = true;
     let dice = cup.open().dice(1, 6);
     Ok(Drank { change: heal(creature, dice.total(), rules, cup), dice })
 }

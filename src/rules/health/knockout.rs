@@ -6,6 +6,7 @@ use crate::rules::book::kinds::{Ability, SaveKind};
 use crate::rules::book::rules::Rules;
 use crate::rules::creature::{Creature, Status};
 use crate::rules::cup::Cup;
+use crate::rules::power::defence::Harm;
 use crate::rules::save::{Save, Saved};
 use crate::rules::span::Span;
 use crate::secret::Secret;
@@ -33,20 +34,30 @@ fn endurance(creature: &Creature) -> i64 {
     creature.sheet().map_or(creature.max_hp, |sheet| sheet.scores[Ability::Con])
 }
 
-pub fn hurt(creature: &mut Creature, amount: i64, subdue: bool, rules: &Rules, cup: &mut Cup) -> Hurt {
+/// Damage that has passed the creature's defences. Subdual damage wakes a sleeper too.
+pub fn hurt(
+    creature: &mut Creature,
+    amount: i64,
+    kind: &Harm,
+    subdue: bool,
+    rules: &Rules,
+    cup: &mut Cup,
+) -> Hurt {
     let amount = amount.max(0);
     let subdual = subdue.then(|| {
         creature.subdual = limits::HIT_POINTS.clamp(creature.subdual + amount);
         creature.own_number((creature.subdual, endurance(creature)))
     });
-    let lulled = |it: &Creature| it.effects.with(|does| does.ends_when_hurt).map(|it| it.name.clone());
-    let (before, change) = (lulled(creature), harm(creature, if subdue { 0 } else { amount }, rules, cup));
-    Hurt {
-        amount,
-        subdual,
-        change,
-        roused: before.filter(|_| creature.is_standing() && lulled(creature).is_none()),
+    if !subdue && creature.has(|it| kind.is_any(&it.seared_by)) {
+        creature.seared = creature.seared.saturating_add(amount);
     }
+    let ended =
+        creature.effects.end(|it| amount > 0 && (it.does.ends_when_hurt || kind.is_any(&it.does.ended_by)));
+    let (was_dead, change) =
+        (!creature.is_alive(), harm(creature, if subdue { 0 } else { amount }, rules, cup));
+    let roused =
+        ended.into_iter().find(|it| !it.secret && (creature.is_standing() || was_dead)).map(|it| it.name);
+    Hurt { amount, subdual, change, roused }
 }
 
 /// One save covers a hit that is both critical and subduing. Those already out make none.

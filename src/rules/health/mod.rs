@@ -1,6 +1,5 @@
 //! Wounds, death and what prevents it.
 
-pub mod blast;
 pub mod booze;
 pub mod knockout;
 pub mod tending;

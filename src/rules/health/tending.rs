@@ -14,7 +14,10 @@ pub fn pass(creature: &mut Creature, span: Span, tended: bool, cup: &mut Cup) ->
         let is_dying = creature.status == Status::Dying;
         return (is_dying.then(|| Change::of(creature, |it| set_status(it, Status::Stable, cup))), true);
     }
-    let Some(count) = creature.countdown.as_ref().filter(|_| !tended) else { return (None, false) };
+    let Some(count) = creature.countdown.as_ref().filter(|_| !tended && !creature.effects.are_suspended())
+    else {
+        return (None, false);
+    };
     #[expect(clippy::disallowed_methods, reason = "the count goes straight back into a secret")]
     let left = count.disclose() + i64::from(creature.round.fell) - span.0;
     creature.countdown = Some(Secret::new(left));

@@ -7,7 +7,6 @@ use crate::rules::creature::{Creature, Posture, Role, Status, Who};
 use crate::rules::cup::Cup;
 use crate::rules::span::Span;
 use crate::secret::Secret;
-use crate::text::Name;
 
 const LADDER_DEATH: i64 = -4;
 
@@ -80,7 +79,9 @@ pub fn set_status(creature: &mut Creature, status: Status, cup: &mut Cup) {
         (creature.knocked_out, creature.out_for, creature.exposed, creature.kept_status) =
             (false, Span::NONE, 0, None);
         // A torch burns on beside its bearer.
-        creature.effects.end(|it| !it.does.light);
+        creature.effects.end(|it| !it.does.light && !it.does.while_dead);
+    } else {
+        creature.effects.end(|it| it.does.while_dead);
     }
 }
 
@@ -107,11 +108,13 @@ pub fn move_hit_points(creature: &mut Creature, to: i64, rules: &Rules, cup: &mu
 }
 
 pub fn harm(creature: &mut Creature, amount: i64, rules: &Rules, cup: &mut Cup) -> Change {
-    Change::of(creature, |creature| move_hit_points(creature, creature.hp - amount.max(0), rules, cup))
+    let amount = creature.effects.absorb(amount.max(0));
+    Change::of(creature, |creature| move_hit_points(creature, creature.hp - amount, rules, cup))
 }
 
 pub fn heal(creature: &mut Creature, amount: i64, rules: &Rules, cup: &mut Cup) -> Change {
     let to = creature.hp + amount.clamp(0, creature.wounds());
+    creature.seared = creature.seared.min(creature.max_hp - to).max(0);
     Change::of(creature, |creature| move_hit_points(creature, to, rules, cup))
 }
 
@@ -121,36 +124,29 @@ pub fn kill(creature: &mut Creature, cup: &mut Cup) -> Change {
 
 /// C4: the strenuous act happens, and then whoever began it reeling drops to -1.
 pub fn exert(creature: &mut Creature, began: Status, rules: &Rules, cup: &mut Cup) -> Option<Change> {
-    creature.act();
     let drops = began == Status::Reeling && creature.status == Status::Reeling;
     drops.then(|| harm(creature, (creature.hp + 1).max(1), rules, cup))
 }
 
-/// Notes damage of a kind that does not grow back.
-pub fn sear(creature: &mut Creature, amount: i64, kind: &Name) {
-    if let Role::Foe(foe) = &mut creature.role
-        && foe.notes.cannot_regenerate(kind)
-    {
-        foe.seared = foe.seared.saturating_add(amount);
-    }
+/// Wounds that can grow back.
+fn regrowable(creature: &Creature) -> i64 {
+    creature.wounds() - creature.seared.max(0)
 }
 
-fn mendable(creature: &Creature) -> i64 {
-    creature.foe().map_or(0, |foe| creature.wounds() - foe.seared.max(0))
-}
-
+/// Nobody regenerates at 0 hit points or less.
 pub fn regenerates(creature: &Creature) -> bool {
     creature.is_alive()
-        && mendable(creature) > 0
-        && creature.foe().is_some_and(|foe| foe.notes.regeneration().is_some())
+        && creature.hp > 0
+        && regrowable(creature) > 0
+        && creature.has(|it| it.regenerates.0 > 0)
 }
 
 pub fn regenerate(creature: &mut Creature, span: Span, rules: &Rules, cup: &mut Cup) -> Option<Change> {
-    let wounds = Some(mendable(creature)).filter(|_| regenerates(creature))?;
-    let Role::Foe(foe) = &mut creature.role else { return None };
-    let (rate, delay) = foe.notes.regeneration()?;
-    let healed = (((foe.hurt_for + span) - delay) - (foe.hurt_for - delay)).0.saturating_mul(rate);
-    foe.hurt_for = if healed >= wounds { Span::NONE } else { foe.hurt_for + span };
+    let wounds = Some(regrowable(creature)).filter(|_| regenerates(creature))?;
+    let (rate, delay) = creature.traits().map(|it| (it.regenerates.0, Span(it.regenerates_after.0))).max()?;
+    let hurt_for = creature.hurt_for + span;
+    let healed = ((hurt_for - delay) - (creature.hurt_for - delay)).0.saturating_mul(rate);
+    creature.hurt_for = if healed >= wounds { Span::NONE } else { hurt_for };
     (healed > 0).then(|| heal(creature, healed.min(wounds), rules, cup))
 }
 

@@ -1,7 +1,7 @@
 //! Spells and sanity.
 
 pub mod casting;
-pub mod reach;
+
 pub mod sanity;
 pub mod spellbook;
 pub mod study;

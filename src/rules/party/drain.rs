@@ -2,6 +2,7 @@
 
 use super::hit_points::{Pool, PoolRoll};
 use crate::refusal::Refusable;
+use crate::rules::book::hit_dice::HitDice;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::HitPoints;
 use crate::rules::creature::{Creature, Status};
@@ -20,7 +21,14 @@ pub struct Drained {
     pub change: Change,
 }
 
-pub fn drain(creature: &mut Creature, levels: i64, rules: &Rules, cup: &mut Cup) -> Refusable<Drained> {
+/// `midway` leaves experience half-way through the new level, and not at its start.
+pub fn drain(
+    creature: &mut Creature,
+    levels: i64,
+    midway: bool,
+    rules: &Rules,
+    cup: &mut Cup,
+) -> Refusable<Drained> {
     creature.require_hit_points()?;
     let old_maximum = creature.max_hp;
     let daily = rules.settings.hit_points == HitPoints::Daily;
@@ -28,7 +36,8 @@ pub fn drain(creature: &mut Creature, levels: i64, rules: &Rules, cup: &mut Cup)
     let (from_level, to_level) = (sheet.level, (sheet.level - levels).max(0));
     sheet.level = to_level.max(1);
     sheet.rolled_level = sheet.level;
-    sheet.xp = sheet.xp.min(rules.class(sheet).xp_for(sheet.level).unwrap_or_default());
+    let [least, next] = [0, 1].map(|more| rules.class(sheet).xp_for(sheet.level + more).unwrap_or_default());
+    sheet.xp = sheet.xp.min(if midway && to_level > 0 { least.midpoint(next) } else { least });
     let xp = sheet.xp;
     let pool = match to_level {
         0 => None,
@@ -54,4 +63,14 @@ pub fn drain(creature: &mut Creature, levels: i64, rules: &Rules, cup: &mut Cup)
         }
     };
     Ok(Drained { from_level, to_level, roll, old_maximum, maximum: creature.max_hp, xp, change })
+}
+
+/// A monster loses a hit die for each level, with its share of hit points, and dies with none left.
+pub fn drain_hit_dice(creature: &mut Creature, levels: i64, rules: &Rules, cup: &mut Cup) -> Change {
+    let (dice, plus) = creature.size();
+    let Some(foe) = creature.foe_mut().filter(|_| dice > levels) else { return kill(creature, cup) };
+    foe.xp = Some(foe.experience(rules));
+    foe.hit_dice = HitDice::Whole { dice: dice - levels, plus };
+    creature.max_hp = (creature.max_hp * (dice - levels) / dice).max(1);
+    Change::of(creature, |it| move_hit_points(it, it.hp.min(it.max_hp), rules, cup))
 }

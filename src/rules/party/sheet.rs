@@ -1,6 +1,7 @@
 //! What a character has and a foe lacks.
 
 use crate::ids::CreatureId;
+use crate::rules::book::conditions::is_usual;
 use crate::rules::magic::spellbook::Prepared;
 use crate::rules::treasure::coins::Coins;
 use crate::rules::treasure::item::Item;
@@ -144,6 +145,18 @@ pub struct Sheet {
     /// They have had a morning of their own, and wait for the others' before the day turns.
     #[serde(default)]
     pub is_up_early: bool,
+    /// They have had a morning of their own since a GM last moved the clock.
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub has_just_risen: bool,
+    /// The hours of their longest halt since their last morning.
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub halted_today: i64,
+    /// A dawn has passed without their morning, for which they had these hours of rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owed_morning: Option<i64>,
+    /// Applicants who have spoken ill of them since they last travelled.
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub ill_spoken_of: i64,
     pub last_words: Option<Text>,
     pub orders: Option<Text>,
     #[serde(default)]
@@ -180,6 +193,10 @@ impl Sheet {
             rolled_on: None,
             drank_on: None,
             is_up_early: false,
+            has_just_risen: false,
+            halted_today: 0,
+            owed_morning: None,
+            ill_spoken_of: 0,
             unseen_sanity_loss: 0,
             last_words: None,
             orders: None,

@@ -7,11 +7,9 @@ use crate::rules::cup::Cup;
 use crate::rules::treasure::goods::{self, Goods};
 
 mod classic_tables;
-mod entries;
 mod enumeration;
 mod gear;
 mod hyborian_tables;
-mod lore;
 mod odds;
 mod settings;
 
@@ -46,7 +44,7 @@ fn character(class: &str, level: i64, rules: &Rules) -> Creature {
 
 fn foe(hit_dice: &str) -> Creature {
     let monster = Monster { hd: hit_dice.to_owned(), ..Monster::default() };
-    let foe = Pattern::of(&monster, &rules(Preset::Classic, &[])).unwrap().foe;
+    let foe = Pattern::of(&Name::new("Orc").unwrap(), &monster, &rules(Preset::Classic, &[])).unwrap().foe;
     Creature::new(Name::new("Orc").unwrap(), 10, Role::Foe(Box::new(foe)))
 }
 

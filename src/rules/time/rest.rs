@@ -10,6 +10,7 @@ use crate::rules::cup::{Cup, Dice};
 use crate::rules::health::wounds::{Change, heal};
 
 pub const FULL_DAY: i64 = 24;
+const SLOW_HEALING: i64 = 10;
 
 pub struct Rested {
     pub who: Who,
@@ -35,7 +36,10 @@ pub fn rest(
 ) -> Refusable<Rested> {
     let daily = rules.settings.hit_points == HitPoints::Daily;
     fade_subdual(creature, hours);
-    let is_hurt = creature.wounds() > 0;
+    // One who heals slowly has one night's healing in ten.
+    let is_a_healing_night =
+        !creature.has(|it| it.slow_healing) || morning.is_some_and(|day| day % SLOW_HEALING == 0);
+    let is_hurt = creature.wounds() > 0 && is_a_healing_night;
     let sheet = creature.character_mut()?;
     let (needed, sides) = if daily { (NIGHT, rules.class(sheet).hit_die.0) } else { (FULL_DAY, 3) };
     let healing = (is_hurt && hours >= needed).then(|| cup.open().dice(1, sides));
@@ -51,8 +55,9 @@ pub fn rest(
     }
     sheet.sanity += i64::from(sanity_regained);
 
+    sheet.halted_today = if morning.is_some() { 0 } else { sheet.halted_today.max(hours) };
     let result = if daily && morning.is_some() {
-        sheet.rolled_on = morning;
+        (sheet.rolled_on, sheet.owed_morning) = (morning, None);
         let wounds = (creature.wounds() - healed).max(0);
         Waking::Morning(morning::roll(creature, hours, wounds, rules, cup)?)
     } else {

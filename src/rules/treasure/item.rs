@@ -1,6 +1,7 @@
 //! One line of a character's gear.
 
 use crate::markdown::clip;
+use crate::reading::powers::is_silver;
 use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::cup::Modifiers;
 use crate::rules::treasure::coins::Coins;
@@ -94,6 +95,10 @@ impl Item {
         name.key()
             .contains(word.key())
             .then(|| Modifiers::default().with_veiled(bonus, word.as_typed(), self.truly.is_some()))
+    }
+
+    pub fn is_silver(&self) -> bool {
+        is_silver(self.name.as_typed())
     }
 
     /// Tells one line of a sheet from the others.

@@ -8,6 +8,7 @@ mod exploration;
 mod health;
 mod here;
 mod party;
+mod powers;
 mod rolls;
 mod terms;
 mod time;
@@ -45,6 +46,15 @@ impl Terms {
             Offer::Meet { foes, surprised, step } => combat::meet(here, foes, surprised, step),
             Offer::Correct { foes, read, keep } => combat::correct(here, foes, *read, keep),
 
+            Offer::CorrectPowers { foes, read, keep } => powers::correct_powers(here, foes, *read, keep),
+            Offer::Keep { foe, kind } => powers::keep(here, foe, kind),
+            Offer::Use { who, power } => powers::use_power(here, who, power),
+            Offer::Settle { by, target, steps, passes_defences, at, .. } => {
+                powers::settle(here, (by, target), steps, passes_defences, at)
+            }
+            Offer::Plead { plea, wish, at } => powers::plead(here, plea, wish, at),
+            Offer::Grant { plea, at } => powers::grant(here, *plea, at),
+
             Offer::Light => exploration::light(here),
             Offer::Travel { terrain, order, stamp } => exploration::travel(here, terrain, order, stamp),
 
@@ -54,6 +64,8 @@ impl Terms {
 
             Offer::RollHp { who, rolled_level, method } => party::roll_hp(here, who, rolled_level, method),
             Offer::LevelUp { who, from } => party::level_up(here, who, from),
+            Offer::SplitHere { who, thread } => party::split_here(here, &who, thread),
+            Offer::StayOpen { thread } => party::stay_open(here, thread),
             Offer::Award => party::award(here),
             Offer::Class { name, scores, class, player } => party::class(name, scores, class, player),
             Offer::Join { scene, stamp, hides_foes } => party::join(here, scene, stamp, hides_foes),
@@ -63,6 +75,8 @@ impl Terms {
             Offer::Morning { who, hours, confirmed, day, seen, others } => {
                 time::morning(here, (who, others), hours, confirmed, day, seen)
             }
+            Offer::OwedMornings => time::owed_mornings(here),
+            Offer::PassTurn { at } => time::pass_turn(here, at),
             Offer::NextRound { rounds } => time::next_round(here, rounds),
             Offer::Turn { stamp, count, resting } => time::turn(here, stamp, count, resting),
             Offer::Rest { order, stamp } => time::rest(here, order, stamp),

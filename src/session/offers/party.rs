@@ -1,14 +1,18 @@
 //! Buttons for making characters, advancing them, and joining scenes.
 
 use super::here::Here;
+use super::terms::Action;
 use super::terms::{Owner, Terms, figure};
 use crate::game::party::{advancement, characters, scenes};
+use crate::ids::ChannelId;
 use crate::ids::{CreatureId, SceneId, UserId};
+use crate::limits;
 use crate::rules::book::settings::HitPoints;
 use crate::rules::party::hit_points::Method;
 use crate::rules::party::sheet::Scores;
 use crate::session::reply::Manner;
 use crate::text::Name;
+use crate::text::list;
 use crate::view::working::capitalised;
 
 pub fn roll_hp(here: Here, who: CreatureId, rolled_level: i64, method: Option<Method>) -> Terms {
@@ -56,4 +60,30 @@ pub fn join(here: Here, scene: SceneId, stamp: i64, hides_foes: bool) -> Terms {
     let label = if hides_foes { "Join, with the foes hidden" } else { "Join anyway" };
     let terms = Terms::new(label, applies, move |play, _| scenes::join_anyway(play, scene, hides_foes));
     Terms { is_grave: !hides_foes, ..terms }
+}
+
+fn is_undecided(here: Here, thread: ChannelId) -> bool {
+    let has_a_scene =
+        here.campaign.scenes.values().any(|it| it.apart.is_some_and(|place| place.channel == thread));
+    !has_a_scene && !here.scene.open_threads.contains(&thread)
+}
+
+pub fn split_here(here: Here, who: &[Name], thread: ChannelId) -> Terms {
+    let who = list(who.iter().map(Name::as_typed));
+    let asks_who = who.is_empty();
+    let action: Action =
+        Box::new(move |visit, typed| Ok(Box::new(scenes::split(visit, who + &typed.concat())?)));
+    let terms = Terms::with_action("Split the scene here (GM)", is_undecided(here, thread), action);
+    if asks_who {
+        terms.asking("A private scene", "Which characters are here?", limits::TEXT.most, None)
+    } else {
+        terms
+    }
+}
+
+pub fn stay_open(here: Here, thread: ChannelId) -> Terms {
+    Terms::new("Let everyone see", is_undecided(here, thread), move |play, _| {
+        play.scene_mut().open_threads.insert(thread);
+        Ok("From now on, every player can see the wounds, foes and treasure of this thread.".to_owned())
+    })
 }

@@ -9,6 +9,8 @@ use crate::game::time::{mornings, rest, rounds};
 use crate::ids::CreatureId;
 use crate::refusal::Refusable;
 use crate::rules::book::settings::HitPoints;
+use crate::rules::span::Span;
+use crate::session::reply::Manner;
 use crate::view::pen::Tell;
 
 pub fn morning(
@@ -76,4 +78,19 @@ fn replay(play: &mut Play, lapse: Lapse) -> Refusable<Vec<Box<dyn Tell>>> {
     };
     met.into_iter().for_each(|met| play.offer_encounter(met));
     Ok(vec![Box::new("The GM takes that back.".to_owned()), lapse])
+}
+
+pub fn owed_mornings(here: Here) -> Terms {
+    let is_owed =
+        here.anyone(|it| it.is_in_party() && it.sheet().is_some_and(|sheet| sheet.owed_morning.is_some()));
+    let applies = is_owed && here.campaign.setup.settings.hit_points != HitPoints::Kept;
+    Terms::new("Roll the morning (GM)", applies, |play, _| mornings::owed_mornings(play))
+        .of_gm(Manner::Public)
+}
+
+/// For a turn that a player has spent, since only a GM moves the clock.
+pub fn pass_turn(here: Here, at: Span) -> Terms {
+    Terms::new("Pass that turn (GM)", here.scene.now() == at, |play, _| {
+        rounds::turn(play, None, false, false)
+    })
 }

@@ -1,5 +1,6 @@
 //! A character's attacks, on their panel.
 
+use crate::game::act::Act;
 use crate::game::combat::attacks;
 use crate::game::play::Play;
 use crate::ids::CreatureId;
@@ -17,7 +18,7 @@ use crate::view::panel::page::{Page, PageKind, tag};
 const IN_HAND: &str = "";
 
 fn is_a_target(it: &Creature) -> bool {
-    it.is_foe() && !it.is_hidden() && it.is_standing()
+    it.is_opponent() && it.is_standing()
 }
 
 fn attack(id: CreatureId, approach: Approach, target: String) -> Step {
@@ -44,7 +45,7 @@ fn weapons(play: &Play, id: CreatureId) -> Vec<String> {
 
 pub fn attacks_of(play: &Play, id: CreatureId, panel: &mut Panel) {
     let (creature, targets) = (play.creature(id), play.present(is_a_target));
-    if targets.is_empty() || creature.effects.with(|does| does.cannot_attack).is_some() {
+    if targets.is_empty() || play.may(Act::Attack, id).is_err() {
         return;
     }
     let (weapons, page) = (weapons(play, id), panel.page);

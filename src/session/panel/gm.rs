@@ -1,5 +1,6 @@
 //! The GM's screen.
 
+use super::powers;
 use crate::campaign::by_post::Wanted;
 use crate::campaign::offer::RestOrder;
 use crate::campaign::scene::Delve;
@@ -20,6 +21,7 @@ use crate::post::{Accent, Field, Form, LONGEST};
 use crate::refusal::Refusable;
 use crate::rules::book::kinds::SaveKind;
 use crate::rules::book::settings::Setting;
+use crate::rules::combat::procedures::Side;
 use crate::rules::combat::strike::Approach;
 use crate::rules::creature::Creature;
 use crate::rules::party::sheet::FULLY_RESTED;
@@ -50,6 +52,7 @@ pub fn panel(play: &mut Play, page: Page) -> Refusable<Panel> {
         PageKind::Encounter => Some(encounter_page(play, page)),
         PageKind::Treasure => Some(treasure_page(play, page)?),
         PageKind::Hand => hand_page(play, page),
+        PageKind::Power => powers::power_page(play, page),
         PageKind::More => Some(more_page(play, page)),
         PageKind::Settings => Some(settings_page(play, page)),
         PageKind::Setting => setting_page(play, page),
@@ -86,8 +89,19 @@ fn screen(play: &mut Play, page: Page) -> Refusable<Panel> {
         panel.text += "\n-# As these bands attack, the others take their menus.";
     }
     for band in shown {
-        let mut targets = names(play, |it| it.is_in_party() && it.is_standing() && it.max_hp > 0);
-        if targets.len() > 1 {
+        let is_of_it = |it: &Creature| {
+            it.foe().is_some_and(|foe| foe.band.as_ref().unwrap_or(&it.name).as_typed() == band)
+        };
+        let is_an_ally = play.present(|it| is_of_it(it) && it.is_opponent() && it.can_act()).is_empty();
+        let is_a_target = |it: &Creature| {
+            if is_an_ally {
+                it.is_opponent()
+            } else {
+                it.side() == Side::Party && !it.is_retired() && !it.is_hidden()
+            }
+        };
+        let mut targets = names(play, |it| is_a_target(it) && it.is_standing() && it.max_hp > 0);
+        if targets.len() > 1 && !is_an_ally {
             targets.insert(0, Choice::new(PARTY).labelled("The whole party"));
         }
         panel.menu_of(targets.len(), format!("{band} attacks"), targets, move |targets| {
@@ -96,6 +110,7 @@ fn screen(play: &mut Play, page: Page) -> Refusable<Panel> {
             })
         });
     }
+    powers::menu(play, &mut panel);
     panel.offers_to(play, Owner::Gm);
     if scene.fight.is_some() {
         panel.button_while("Next round", scene.rounds, Step::act(rounds::next_round));
@@ -146,11 +161,11 @@ fn encounter_page(play: &Play, page: Page) -> Panel {
         "Name a monster",
         Step::asking(form, Manner::Discreet, |play, typed| encounter::roll(play, typed(0), typed(1))),
     );
-    let form = pasting::form(Pasted::Foe { keep: false, hidden: false });
+    let form = pasting::form(Pasted::Foe { keep: false, hidden: true });
     panel.button(
         "Paste a stat line",
         Step::asking(form, Manner::Discreet, |play, typed| {
-            bestiary::paste(play, &typed(0).unwrap_or_default(), None, false, false)
+            bestiary::paste(play, &typed(0).unwrap_or_default(), None, false, true)
         }),
     );
     panel

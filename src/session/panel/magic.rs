@@ -1,7 +1,9 @@
 //! A character's spells, on their panel.
 
+use crate::campaign::plea::Incantation;
+use crate::game::act::Act;
 use crate::game::magic::book;
-use crate::game::magic::casting::{self, Incantation};
+use crate::game::magic::casting;
 use crate::game::pick::PARTY;
 use crate::game::play::Play;
 use crate::ids::CreatureId;
@@ -15,11 +17,7 @@ use crate::view::panel::page::{Page, PageKind, tag};
 
 /// Those that they have a slot for, and have prepared if they keep a list.
 fn castable(play: &Play, id: CreatureId) -> Vec<(Name, i64)> {
-    let Some(sheet) = play
-        .creature(id)
-        .sheet()
-        .filter(|_| play.creature(id).effects.with(|does| does.cannot_cast).is_none())
-    else {
+    let Some(sheet) = play.creature(id).sheet().filter(|_| play.may(Act::Cast, id).is_ok()) else {
         return vec![];
     };
     let slots = play.rules.class(sheet).slots_at(sheet.level);

@@ -7,4 +7,5 @@ pub mod gm;
 pub mod kit;
 pub mod magic;
 pub mod player;
+pub mod powers;
 pub mod taps;

@@ -14,6 +14,7 @@ use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::Preset;
 use crate::rules::creature::Creature;
 use crate::store::upgrade::upgrade;
+use crate::store::upgrade::{VERSION, rules_of};
 
 /// A sheet's fields that the file shows beside the name.
 const HOISTED: [&str; 3] = ["class", "level", "sanity"];
@@ -130,14 +131,16 @@ pub fn campaign_of(
     let mistake = |at: &str, cause: &str| Misread(at.to_owned(), cause.to_owned());
     let preset = Preset::deserialize(field("rules")).map_err(|error| mistake("rules", &error.to_string()))?;
     let mut campaign = Campaign::blank(CampaignId::default());
+    let rulebook = field("rulebook");
+    let rules = rules_of(preset, (version < VERSION).then_some((&rulebook.to_string(), version)));
     let mut put = |at: &str, kind, key: &str, record: Value| {
         let key = key.parse().map_err(|_| mistake(at, "Its id is not a number in quotes."))?;
-        let put = campaign.put(kind, key, Some(&upgrade(version, preset, kind, &record.to_string())));
+        let put = campaign.put(kind, key, Some(&upgrade(version, &rules, kind, &record.to_string())));
         put.map_err(|it| Misread(format!("{at}.{}", it.path).trim_matches('.').to_owned(), it.cause))
     };
     let setup = json!({"name": field("name"), "preset": preset, "settings": field("settings"), "pace": field("pace"), "paused_at": field("paused_at")});
     put("", SETUP, "0", setup)?;
-    put("rulebook", "rulebook", "0", field("rulebook"))?;
+    put("rulebook", "rulebook", "0", rulebook)?;
     put("", "seats", "0", json!({"gms": [], "channels": field("channels")}))?;
     let (mut time, haul) = (field("time"), field("haul"));
     if time.is_object() && !haul.is_null() {

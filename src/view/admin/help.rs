@@ -4,7 +4,7 @@ use crate::text::keywords;
 
 keywords! {
     #[derive(Default)]
-    pub enum Topic { #[default] Start, Dice, Fights, Secrets, ByPost, Characters, Magic, Treasure, Dungeon }
+    pub enum Topic { #[default] Start, Dice, Fights, Secrets, ByPost, Characters, Magic, Treasure, Dungeon, Powers }
 }
 
 pub fn help(topic: Topic) -> &'static str {
@@ -15,7 +15,7 @@ pub fn help(topic: Topic) -> &'static str {
 2. Everyone: `/play`. It opens your own panel, where a player makes a character and the GM runs the game.
 Commands are the fast way, and nobody needs them. Any dice: `/roll dice:1d20+5`.
 A slip? `/undo`. A house rule? `/rule`. Your data? `/privacy`.
-By task, `/help topic:` `characters`, `fights`, `magic`, `treasure`, `dungeon`, `dice`, `secrets`, `by-post`."
+By task, `/help topic:` `characters`, `fights`, `magic`, `treasure`, `dungeon`, `powers`, `dice`, `secrets`, `by-post`."
         }
         Topic::Characters => {
             "**Characters**
@@ -48,6 +48,19 @@ Players `/light` a torch.
 `/foe paste` takes a stat line, and `/table add` a random table.
 `/table hook` makes a table a house rule.
 `/travel` crosses the wilds. `/scene split` parts the party."
+        }
+        Topic::Powers => {
+            "**Powers** (GM)
+`/use name:breath who:Red Dragon target:party`. `/foe power` shows a foe's, or adds to them:
+`breath (3 a day): 6d6 fire, save breath half`
+`sting (on hit): save poison -2 or dies in 1d4 turns`
+`gaze (each round): save petrify or petrified`
+`grip (on hit): held fast (each round 1d6) while it lives`
+`acid (when struck): 1d4 acid` · `rock: attack 3d6 ranged`
+`hex: save spells or cursed (-2 to hit) for 1 day, gm \"it itches\"`
+`casts sleep, 2 web` · `like troll`
+Traits: `undead, hurt only by silver/magic, immune to fire/sleep, regenerates 2`
+Put `;` between them. Other steps: `heal 1d6`, `drain 1`, `cure blind`, `summon 2d4 Wolf`, `50% …`, `if elf then … else …`."
         }
         Topic::Dice => {
             "**Dice**

@@ -173,7 +173,11 @@ impl Tell for Summary<'_> {
             let alike = plain.iter().filter(|foe| foe.posture == posture);
             let marks = |foe: &Standing| {
                 list(
-                    foe.exposed.then(|| "exposed".to_owned()).into_iter().chain(pen.effect_names(foe, named)),
+                    [(foe.has_turned, "with the party"), (foe.exposed, "exposed")]
+                        .into_iter()
+                        .filter(|(holds, _)| *holds)
+                        .map(|(_, it)| it.to_owned())
+                        .chain(pen.effect_names(foe, named)),
                 )
             };
             let names: Vec<_> = alike

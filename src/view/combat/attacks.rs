@@ -1,11 +1,14 @@
 //! Attacks.
 
+use crate::game::combat::attacks::Swing;
 use crate::game::combat::attacks::{Exchange, Moved};
+use crate::game::powers::fate::Fate;
 use crate::markdown::escape;
 use crate::rules::book::settings::ArmourStyle;
 use crate::rules::combat::attack::{Attack, Backstab, Dealt, Verdict, Working};
 use crate::rules::cup::Modifiers;
 use crate::view::pen::Sight;
+use crate::view::powers::Style;
 use crate::view::prelude::*;
 use crate::view::working::{d20, faces, verdict};
 
@@ -13,7 +16,7 @@ const FUMBLE: &str = "**fumble**, AC 2 worse until the next round ends";
 
 impl Tell for Exchange {
     fn tell(&self, pen: &mut Pen) {
-        let attacks: Vec<_> = self.volleys.iter().flat_map(|it| &it.attacks).collect();
+        let attacks: Vec<_> = self.volleys.iter().flat_map(|it| &it.swings).map(|it| &it.attack).collect();
         let is_in_sight = |it: &&Attack| {
             it.attacker.0.public().is_some() && it.target.as_ref().is_some_and(|who| who.0.public().is_some())
         };
@@ -24,34 +27,33 @@ impl Tell for Exchange {
             sum_up(pen, &attacks);
         }
         for volley in &self.volleys {
-            for attack in &volley.attacks {
+            for Swing { attack, fates } in &volley.swings {
                 if is_a_band {
                     pen.working(|pen| tell_blow(pen, attack, self.style));
                     tell_consequences(pen, attack);
                 } else {
                     pen.attack(attack, self.style);
                 }
+                let (riders, answers) = fates.split_at(
+                    fates.iter().position(|it| matches!(it, Fate::Heading(..))).unwrap_or(fates.len()),
+                );
+                pen.fates(riders, Style::Rider);
+                pen.fates(answers, Style::Power);
             }
+            pen.fates(&volley.fates, Style::Power);
             if let Some(left) = &volley.quiver {
                 say!(pen, "{} left: {}", capitalised(&escape(&left.label())), left.count);
             }
             volley.broken.tell(pen);
-            pen.exertion(volley.exertion.as_ref());
+
             pen.second_act(volley.is_second_act);
         }
         if self.ran_out_of_targets && !pen.is_blank() {
             say!(pen, "No target is left standing, so the other attacks are not made.");
         }
-        pen.remind(&self.reminders, |pen, reminders| {
-            for foe in reminders.chunk_by(|a, b| a.0 == b.0) {
-                say!(
-                    pen,
-                    "For you to settle, {}: {}",
-                    foe[0].0,
-                    escape(&foe.iter().map(|(_, it)| it.as_str()).collect::<Vec<_>>().join("; "))
-                );
-            }
-        });
+        pen.notes(
+            self.volleys.iter().flat_map(|it| it.swings.iter().flat_map(|it| &it.fates).chain(&it.fates)),
+        );
     }
 
     /// With no target, it is the GM who must apply what a secret effect did.
@@ -60,7 +62,8 @@ impl Tell for Exchange {
         let unsettled = self
             .volleys
             .iter()
-            .flat_map(|it| &it.attacks)
+            .flat_map(|it| &it.swings)
+            .map(|it| &it.attack)
             .filter(|it| it.target.is_none() && it.working.public().is_some());
         unsettled.for_each(|attack| pen.secret_effects(attack));
         (!pen.is_blank()).then(|| format!("An attack on a foe that is kept on paper\n{}", pen.text(false)))
@@ -137,7 +140,7 @@ fn tell_consequences(pen: &mut Pen, attack: &Attack) {
         wound.backstab.tell(pen);
         wound.knockout.tell(pen);
     }
-    attack.rider.tell(pen);
+
     if attack.target.is_none() && attack.damage.is_some() {
         tell_saves_on_paper(pen, attack);
     }
@@ -171,7 +174,7 @@ impl Pen {
 }
 
 fn tell_saves_on_paper(pen: &mut Pen, attack: &Attack) {
-    if attack.behind && attack.multiplier.is_none() {
+    if attack.calls_for_a_save {
         let fate = if attack.subdue { "is knocked out" } else { "dies" };
         say!(pen, "If hit, the victim saves vs death or {fate}.");
     }

@@ -5,15 +5,9 @@ use crate::game::combat::encounter::{Encounter, Met};
 use crate::game::combat::foes::{Arrived, MoraleTested, Removed};
 use crate::game::standing::Standing;
 use crate::markdown::escape;
-use crate::rules::book::kinds::SaveKind;
-use crate::rules::combat::foe::Foe;
 use crate::rules::combat::procedures::{Reaction, Surprise};
-use crate::rules::combat::rider::Rider;
 use crate::rules::creature::Status;
-use crate::rules::save::Saved;
-use crate::rules::span::Span;
 use crate::text::Name;
-use crate::view::effects::in_full;
 use crate::view::party::sheet::foe_figures;
 use crate::view::prelude::*;
 
@@ -97,7 +91,7 @@ impl Pen {
             let vitals = pen.open(&it.vitals).filter(|vitals| {
                 vitals.status == Status::Up && vitals.subdual == 0 && it.effects.is_empty() && !it.exposed
             })?;
-            Some((vitals.ac, vitals.foe.clone().map(|foe| Foe { hurt_for: Span::NONE, ..foe })?))
+            Some((vitals.ac, vitals.foe.clone()?))
         };
         let mut known: Vec<_> = foes.iter().filter(|foe| self.open(&foe.vitals).is_some()).collect();
         let band_of = |it: &Standing| {
@@ -179,31 +173,18 @@ impl Tell for Met {
     }
 }
 
-impl Tell for Rider {
-    fn tell(&self, pen: &mut Pen) {
-        let failed = |pen: &Pen, save: &Option<(SaveKind, Saved)>| {
-            save.as_ref()
-                .map(|(kind, saved)| format!(" saves vs {kind}: {}, and", pen.save(saved)))
-                .unwrap_or_default()
-        };
-        let (who, line) = match self {
-            Self::Unknown(_) => return,
-            Self::Drained(drained) => return drained.tell(pen),
-            Self::Immune(who) => (who, " is immune to what else it does.".to_owned()),
-            Self::Resisted(kind, saved) => (&saved.who, format!(" saves vs {kind}: {}", pen.save(saved))),
-            Self::Afflicted { save, who, effect, .. } => {
-                (who, format!("{} is {}", failed(pen, save), in_full(effect)))
-            }
-            Self::Killed(save, change) => (&change.who, format!("{} **dies**.", failed(pen, save))),
-        };
-        pen.name(who).iter().for_each(|name| say!(pen, "{name}{line}"));
-    }
-}
-
 impl Arrived {
     fn tell_figures(&self, pen: &mut Pen) {
         pen.foes(&self.foes);
-        self.foes.iter().take(1).for_each(|foe| pen.lore(foe));
+        // Rivals of different classes, and casters, each have their own.
+        let powers =
+            |foe: &Standing| pen.open(&foe.vitals).and_then(|it| Some(it.foe.as_ref()?.powers.clone()));
+        let is_new = |(at, foe): &(usize, &Standing)| {
+            *at == 0
+                || powers(foe).is_some_and(|it| !it.is_empty()) && powers(foe) != powers(&self.foes[at - 1])
+        };
+        let unlike: Vec<_> = self.foes.iter().enumerate().filter(is_new).take(12).collect();
+        unlike.iter().for_each(|(_, foe)| pen.foe_details(foe, unlike.len() > 1));
         pen.about(&self.doubts, |pen, doubts| doubts.iter().for_each(|it| say!(pen, "-# {it}")));
     }
 }

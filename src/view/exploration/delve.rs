@@ -65,7 +65,9 @@ impl Tell for Lit {
 impl Tell for Triggered {
     fn tell(&self, pen: &mut Pen) {
         self.settled.iter().for_each(|it| pen.remind(it, |pen, it| it.tell(pen)));
+        self.dropped.iter().for_each(|change| pen.exertion(change));
         self.befell.tell(pen);
+        self.stirs.tell(pen);
         if !self.darkness.blinded.is_empty() {
             say!(pen, "{}: **in the dark**, until there is a `/light`", some_of(&self.darkness.blinded));
         }

@@ -2,6 +2,8 @@
 
 use crate::game::exploration::effort::Effort;
 use crate::game::exploration::skills::{Attempt, Tried, Turning};
+use crate::game::powers::fate::Fate;
+use crate::view::powers::Style;
 use crate::view::prelude::*;
 use crate::view::treasure::gear::item;
 
@@ -36,7 +38,6 @@ impl Tell for Effort {
         if !self.found.is_empty() {
             say!(pen, "{} finds {}.", self.who, list(self.found.iter().map(item)));
         }
-        pen.exertion(self.exertion.as_ref());
     }
 }
 
@@ -59,8 +60,16 @@ impl Tell for Turning {
             );
         }
         if self.hit_dice.is_some() {
-            pen.fates(&self.fates);
+            pen.fates(&self.fates, Style::Spell);
+        } else {
+            pen.reasons(
+                self.fates
+                    .iter()
+                    .filter_map(
+                        |it| if let Fate::Unaffected(who, why) = it { Some((who, why)) } else { None },
+                    )
+                    .collect(),
+            );
         }
-        pen.exertion(self.exertion.as_ref());
     }
 }

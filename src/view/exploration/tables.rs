@@ -5,7 +5,9 @@ use crate::game::exploration::rolling::{Befell, EntryRolled, TableRolled};
 use crate::game::exploration::tables::{Tabled, Tables};
 use crate::ids::UserId;
 use crate::markdown::{clip, escape};
+use crate::reading::printed::dice_in;
 use crate::secret::Secret;
+use crate::view::powers::Style;
 use crate::view::prelude::*;
 
 const ROWS_PREVIEWED: usize = 3;
@@ -39,7 +41,12 @@ fn row(row: &TableRow, length: usize) -> String {
 impl Tell for RandomTable {
     fn tell(&self, pen: &mut Pen) {
         pen.line(heading(self));
-        self.rows.iter().for_each(|it| pen.line(row(it, usize::MAX)));
+        for it in &self.rows {
+            pen.line(row(it, usize::MAX));
+            pen.about(&Secret::new(&it.does), |pen, does| {
+                does.iter().for_each(|does| say!(pen, "-# Read as: {}", escape(does)))
+            });
+        }
     }
 }
 
@@ -61,25 +68,34 @@ impl Tell for Tables {
 impl Tell for Tabled {
     fn tell(&self, pen: &mut Pen) {
         match self {
-            Self::Added { table, is_new, doubts, with_deeds } => {
+            Self::Added { table, is_new, doubts } => {
                 say!(pen, "{}{}", heading(table), when(!is_new, ", in place of the old one"));
                 table.rows.iter().take(ROWS_PREVIEWED).for_each(|it| pen.line(row(it, 80)));
                 doubts.iter().take(10).for_each(|doubt| pen.line(doubt.clone()));
-                if !with_deeds.is_empty() {
-                    let rows = with_deeds.iter().map(|(row, deeds)| {
-                        let effect = deeds.effects.iter().map(|(effect, _)| effect.name.to_string());
-                        let does = Vec::from_iter(
-                            deeds.damage.map(|_| "damage".to_owned()).into_iter().chain(effect),
-                        );
-                        format!("{} {}", rolls(row), does.join(" and "))
-                    });
-                    say!(pen, "Applied when it is hooked or given a `target`: {}", some_of(rows));
+                let with_steps = table
+                    .rows
+                    .iter()
+                    .filter_map(|row| Some((row, row.does.as_ref().filter(|it| !it.starts_with("gm "))?)));
+                let with_steps: Vec<_> = with_steps
+                    .map(|(row, does)| {
+                        format!("{} {}", rolls(row), escape(&clip(&with_its_dice(does, &row.text), 60)))
+                    })
+                    .collect();
+                if !with_steps.is_empty() {
+                    say!(
+                        pen,
+                        "Applied when it is hooked or given a `target`, unless `/table does` says otherwise: {}",
+                        some_of(with_steps)
+                    );
                 }
                 say!(
                     pen,
                     "-# `/table show` has it all.{}",
                     when(!table.is_open, " It is your secret until `/table open`.")
                 );
+            }
+            Self::Corrected(name, it) => {
+                say!(pen, "**{name}**, {}: {}", rolls(it), escape(it.does.as_deref().unwrap_or("nothing")))
             }
             Self::Removed(name) => say!(pen, "The table {name} is removed."),
             Self::Hooked(table, hook, true, lacks) => say!(
@@ -133,12 +149,8 @@ impl Tell for Befell {
             self.hook.iter().for_each(|hook| say!(pen, "-# On {}:", occasion(*hook)));
             rolled.tell(pen);
         });
-        pen.fates(&self.fates);
-        pen.remind(&self.unsettled, |pen, entries| {
-            entries.iter().for_each(|entry| {
-                say!(pen, "For you to settle, what is left of: {}", escape(&clip(entry, 200)))
-            });
-        });
+        pen.fates(&self.fates, Style::Spell);
+        pen.notes(&self.fates);
     }
 }
 
@@ -152,4 +164,12 @@ impl Tell for RolledTable {
         }
         self.0.tell(pen);
     }
+}
+
+/// An entry's steps say `#1` for its first dice, which a reader would rather see.
+fn with_its_dice(steps: &str, entry: &str) -> String {
+    let numbered = dice_in(entry).into_iter().enumerate().rev();
+    numbered.fold(steps.to_owned(), |steps, (at, (_, dice))| {
+        steps.replace(&format!("#{}", at + 1), &dice.to_string())
+    })
 }

@@ -5,6 +5,7 @@ use crate::rules::combat::foe::Foe;
 use crate::rules::combat::pattern::attack_routine;
 use crate::rules::magic::casting::repertoire;
 use crate::rules::party::sheet::Scores;
+use crate::view::powers::in_brief;
 use strum::VariantArray;
 
 use crate::game::standing::{CharacterSheet, Looked, Roster, Standing, Vitals};
@@ -72,7 +73,11 @@ impl Pen {
             self.effect_names(standing, effects_named).iter().map(|it| format!(", {it}")).collect();
         let tending = standing.tending.as_ref().map(|patient| self.someone(patient));
         format!(
-            "{health}{effects}{}{}{}",
+            "{health}{effects}{}{}{}{}",
+            when(
+                standing.has_turned,
+                if standing.character.is_some() { ", against the party" } else { ", with the party" }
+            ),
             when(standing.exposed, ", exposed (AC 2 worse)"),
             with(", ", sanity),
             with(", tending ", tending)
@@ -137,7 +142,7 @@ impl Tell for Looked {
             Self::Character(character) => character.tell(pen),
             Self::Foe(foe) => {
                 foe.tell(pen);
-                pen.lore(foe);
+                pen.foe_details(foe, false);
             }
         }
     }
@@ -147,8 +152,7 @@ impl CharacterSheet {
     fn saves(&self) -> String {
         let class = self.rules.class(&self.sheet);
         let target = |kind| Save::unaided(&self.creature, kind, &self.rules).target;
-        let five =
-            [SaveKind::Death, SaveKind::Wands, SaveKind::Paralysis, SaveKind::Breath, SaveKind::Spells];
+        let five = SaveKind::COLUMNS;
         let targets = match class.saves.are_single() || self.creature.save.is_some() {
             true => format!("Save {}", target(SaveKind::Death)),
             false => format!("Saves: {}", list(five.map(|kind| format!("{kind} {}", target(kind))))),
@@ -223,7 +227,12 @@ impl Tell for CharacterSheet {
             when(sheet.retired, ", retired")
         );
         say!(pen, "{}", pen.condition(&Standing { effects: vec![], ..self.standing.clone() }, 0));
-        self.standing.effects.iter().for_each(|it| pen.about(it, |pen, it| say!(pen, "• {}", in_full(it))));
+        self.standing.effects.iter().for_each(|it| {
+            pen.about(it, |pen, it| {
+                say!(pen, "• {}", in_full(it));
+                pen.secret_time(it);
+            })
+        });
         match rules.settings.hit_points {
             HitPoints::Daily => {
                 say!(pen, "Today's pool is {}, with {}", creature.max_hp, count(creature.wounds(), "wound"))
@@ -300,18 +309,28 @@ impl Tell for SpellBook {
 
 impl Pen {
     /// What a GM may want of a foe, beyond its line.
-    pub fn lore(&mut self, foe: &Standing) {
-        self.about(&foe.vitals, |pen, vitals| {
+    pub fn foe_details(&mut self, standing: &Standing, is_named: bool) {
+        self.about(&standing.vitals, |pen, vitals| {
             let Some(foe) = &vitals.foe else { return };
+            let powers = Some(in_brief(&foe.written(), foe.notes.is_some())).filter(|it| !it.is_empty());
             let facts = [
                 foe.xp.map(|xp| format!("{} xp", grouped(xp))),
                 foe.treasure.as_ref().map(|it| format!("treasure {it}")),
-                Some(escape(&foe.notes.beyond_its_line())).filter(|it| !it.is_empty()),
+                foe.notes.as_ref().map(ToString::to_string).or(powers.clone()),
             ];
             let facts: Vec<_> = facts.into_iter().flatten().collect();
             if !facts.is_empty() {
-                say!(pen, "-# {}", facts.join("; "));
+                say!(
+                    pen,
+                    "-# {}{}",
+                    when(is_named, format!("{}: ", pen.someone(&standing.who))),
+                    facts.join("; ")
+                );
             }
+            powers
+                .iter()
+                .filter(|_| foe.notes.is_some())
+                .for_each(|powers| say!(pen, "-# Read as: {powers}"));
         });
     }
 }
@@ -323,5 +342,9 @@ pub fn foe_figures(foe: &Foe) -> String {
         (foe.uses_death_rule, ", dies like a character"),
     ];
     let marks: String = marks.into_iter().map(|(holds, words)| when(holds, words)).collect();
-    format!("HD {}, {}, morale {}{marks}", foe.hit_dice, escape(&attack_routine(foe)), foe.morale)
+    let size = foe
+        .class
+        .as_ref()
+        .map_or(format!("HD {}", foe.hit_dice), |class| format!("{class} {}", foe.hit_dice));
+    format!("{size}, {}, morale {}{marks}", escape(&attack_routine(foe)), foe.morale)
 }

@@ -8,15 +8,20 @@ use crate::rules::book::rules::Rules;
 use crate::rules::book::spells::SpellRule;
 use crate::rules::combat::pattern::Pattern;
 use crate::rules::exploration::wandering;
+use crate::rules::power::held::check_steps;
+use crate::rules::power::step_notation::steps;
 use crate::rules::span::Lasting;
 use crate::rules::treasure::{goods, hoards};
 
-pub fn proofread(rules: &Rules) -> Refusable<()> {
+pub fn validate(rules: &Rules) -> Refusable<()> {
     let book = &rules.book;
     let is_met = |entry: &String| wandering::entry(entry, rules).map(drop);
     let checks = [
         book.spells.check(SpellRule::check),
-        book.monsters.check(|monster| Pattern::of(monster, rules).map(drop)),
+        book.monsters
+            .check_named(|name, monster| Pattern::of(name, monster, rules)?.foe.written().check(rules)),
+        book.conditions
+            .check(|it| it.does.steps().try_for_each(|text| check_steps(&steps(text.as_typed())?, rules))),
         book.riders
             .check(|rider| rider.duration.iter().try_for_each(|it| Lasting::read(it, &NoScope).map(drop))),
         book.wandering.check(|entries| {

@@ -1,0 +1,523 @@
+//! The one function that carries out a power's steps, and the powers that go off by themselves.
+
+use super::fate::{Fate, Pending};
+use super::inflict::{effect_of, inflict};
+use super::rivals;
+use super::source::Source;
+use crate::campaign::offer::Offer;
+use crate::campaign::tables::Hook;
+use crate::game::prelude::*;
+use crate::rules::amount::parse_amount;
+use crate::rules::book::kinds::SaveKind;
+use crate::rules::book::spells::AtLevel;
+use crate::rules::combat::armour::fumble;
+use crate::rules::combat::attack::{self, Mark, Verdict};
+use crate::rules::combat::procedures::Side;
+use crate::rules::combat::strike::{Approach, Strike};
+use crate::rules::cup::DiceCount;
+use crate::rules::health::{knockout, wounds};
+use crate::rules::party::drain;
+use crate::rules::power::defence::{self, Harm, is_a};
+use crate::rules::power::held::Held;
+use crate::rules::power::reach::{Beyond, Counted};
+use crate::rules::power::step::{Aim, Infliction, Power, Reach, Step, Test, When};
+use crate::rules::power::step_notation::filled;
+use crate::rules::save::Save;
+use crate::secret::Secret;
+
+/// Carries out the steps on each target in turn. Damage and healing are rolled once for all of them.
+pub fn resolve(
+    play: &mut Play,
+    source: &Source,
+    steps: &[Step],
+    targets: &[CreatureId],
+) -> Refusable<Vec<Fate>> {
+    let mut run = Run { play, fates: Vec::new(), rolled: Vec::new() };
+    for id in targets {
+        let told = run.fates.len();
+        run.steps(source, steps, *id)?;
+        if source.is_aimed && !run.fates[told..].iter().any(Fate::is_seen) {
+            let who = run.play.creature(*id).who();
+            run.fates.push(if Step::are_felt(steps) {
+                Fate::unaffected(who, None)
+            } else {
+                Fate::Affected(who)
+            });
+        }
+    }
+    Ok(run.fates)
+}
+
+/// Those whom a power takes, a fate for each whom it spares, and any dice that counted them.
+pub fn choose(
+    play: &mut Play,
+    source: &Source,
+    reach: &Reach,
+    effect: Option<&Infliction>,
+    named: &[CreatureId],
+) -> Refusable<(Vec<CreatureId>, Vec<Fate>, Option<Counted>)> {
+    let effect = effect.map(|it| effect_of(it, source, &play.rules)).transpose()?;
+    let spared = |it: &Creature| {
+        let bears_it = effect
+            .as_ref()
+            .is_some_and(|new| it.effects.0.iter().any(|it| it.name == new.name && !it.secret));
+        defence::immunity(it, &source.harm)
+            .or_else(|| defence::against_effect(it, effect.as_ref()?, &play.rules))
+            .or_else(|| (source.harm.has("life") && it.is_undead()).then(|| "undead".to_owned()))
+            .or_else(|| (bears_it && reach.is_counted()).then(|| "bears it already".to_owned()))
+    };
+    let creatures = &play.campaign.creatures;
+    let mut left_out: Vec<_> = named.iter().filter_map(|id| Some((*id, spared(&creatures[*id])?))).collect();
+    let open = named
+        .iter()
+        .filter(|id| left_out.iter().all(|(other, _)| other != *id))
+        .map(|id| (*id, &creatures[*id]));
+    let (beyond, counted) = reach.choose(
+        open.collect(),
+        named.len(),
+        source.level,
+        &mut play.cup.secret_if(source.has_secret_dice),
+    )?;
+    let why =
+        |beyond| if beyond == Beyond::Size { "too many hit dice" } else { "beyond the number that it takes" };
+    left_out.extend(beyond.into_iter().map(|(id, beyond)| (id, why(beyond).to_owned())));
+    let why_not =
+        |id: &CreatureId| left_out.iter().find(|(other, _)| other == id).map(|(_, why)| why.clone());
+    let fates =
+        named.iter().filter_map(|id| Some(Fate::unaffected(creatures[*id].who(), why_not(id)?))).collect();
+    Ok((named.iter().copied().filter(|id| why_not(id).is_none()).collect(), fates, counted))
+}
+
+/// Carries out a whole power of `user`'s, on those of the named whom it reaches.
+pub fn release(
+    play: &mut Play,
+    source: &Source,
+    power: &Power,
+    user: CreatureId,
+    named: &[CreatureId],
+) -> Refusable<Vec<Fate>> {
+    let side = play.creature(user).side();
+    let named = match power.reach.aim {
+        Aim::Allies => {
+            play.present(|it| it.side() == side && it.is_alive() && !it.is_retired() && !it.is_hidden())
+        }
+        Aim::Own => vec![user],
+        _ if named.is_empty() || !Step::are_felt(&power.steps) && !source.is_aimed => {
+            vec![*named.first().unwrap_or(&user)]
+        }
+        _ => named.to_vec(),
+    };
+    let (taken, mut fates, counted) = choose(play, source, &power.reach, None, &named)?;
+    fates.splice(0..0, counted.map(|it| Fate::Counted(Secret::when(source.has_secret_dice, it))));
+    let source = Source { is_aimed: source.is_aimed && power.needs_a_target(), ..source.clone() };
+    fates.extend(resolve(play, &source, &power.steps, &taken)?);
+    Ok(fates)
+}
+
+/// Sets off each of a creature's powers that is `due` and has a use left.
+pub fn trigger(
+    play: &mut Play,
+    source: &Source,
+    due: impl Fn(&Power) -> bool,
+    targets: &[CreatureId],
+) -> Refusable<Vec<Fate>> {
+    let Some(owner) = source.by else { return Ok(vec![]) };
+    let ready = play.creature(owner).powers().filter(|it| it.is_ready() && due(it));
+    let mut fates = Vec::new();
+    for power in ready.cloned().collect::<Vec<_>>() {
+        if targets.is_empty() && power.needs_a_target() {
+            continue;
+        }
+        spend(play, owner, &power);
+        let befell = release(
+            play,
+            &Source { name: Some(power.name.clone()), ..source.clone() },
+            &power,
+            owner,
+            targets,
+        )?;
+        let is_announced = !matches!(power.when, When::OnHit { .. }) && befell.iter().any(Fate::is_seen);
+        fates.extend(is_announced.then(|| Fate::Heading(play.creature(owner).who(), power.name.clone())));
+        fates.extend(befell);
+    }
+    Ok(fates)
+}
+
+/// A note is spent for the whole band, so that the GM is told once.
+pub fn spend(play: &mut Play, owner: CreatureId, power: &Held) {
+    let (until_dawn, band) =
+        (play.scene().until_dawn(), play.creature(owner).foe().and_then(|it| it.band.clone()));
+    let band = play.present(|it| {
+        power.is_a_note() && !power.is_chosen() && it.foe().is_some_and(|foe| foe.band == band)
+    });
+    for id in band
+        .into_iter()
+        .filter(|id| *id != owner)
+        .chain([owner])
+        .filter(|_| power.uses.is_some() || power.shares_uses_of.is_some())
+    {
+        let own = play
+            .campaign
+            .creatures
+            .edit(id)
+            .powers_mut()
+            .find(|it| it.name.matches(power.counter()) && it.is_ready());
+        own.into_iter().for_each(|it| it.spend(until_dawn));
+    }
+}
+
+/// Sets off the powers that answer a blow, or a death.
+pub fn react(
+    play: &mut Play,
+    id: CreatureId,
+    attacker: Option<CreatureId>,
+    cause: &Harm,
+) -> Refusable<Vec<Fate>> {
+    if play.creature(id).powers().next().is_none() {
+        return Ok(vec![]);
+    }
+    let source = Source { cause: cause.clone(), is_a_reaction: true, ..Source::of(play, id, None) };
+    let attacker = Vec::from_iter(
+        attacker.filter(|it| *it != id && play.campaign.creatures.get(it).is_some_and(Creature::is_alive)),
+    );
+    let is_dead = !play.creature(id).is_alive();
+    let is_due = |it: &Power| {
+        it.when == When::Struck && (!is_dead || it.needs_a_target()) || it.when == When::OnDeath && is_dead
+    };
+    trigger(play, &source, is_due, &attacker)
+}
+
+struct Run<'a, 'p, 'v> {
+    play: &'a mut Play<'p, 'v>,
+    fates: Vec<Fate>,
+    /// Each amount of damage or healing that has been rolled, with its total.
+    rolled: Vec<(String, i64, DiceCount)>,
+}
+
+impl Run<'_, '_, '_> {
+    fn steps(&mut self, source: &Source, steps: &[Step], id: CreatureId) -> Refusable<()> {
+        steps.iter().try_for_each(|step| self.step(source, step, id))
+    }
+
+    fn step(&mut self, source: &Source, step: &Step, id: CreatureId) -> Refusable<()> {
+        self.play.cup.spend(1);
+        let target = self.play.creature(id);
+        let is_alive = target.is_alive() && target.max_hp > 0;
+        match step {
+            Step::If { test, then, otherwise } => {
+                let holds = self.holds(source, test, id);
+                self.steps(source, if holds { then } else { otherwise }, id)?
+            }
+            Step::OneOf(choices) => {
+                let chosen = self.play.cup.secret().die(choices.len() as i64) as usize - 1;
+                self.steps(source, &choices[chosen], id)?
+            }
+            Step::OnItself(steps) => {
+                let user = source.by.filter(|_| source.user(self.play).is_some()).unwrap_or(id);
+                self.steps(&Source { by: Some(id), passes_defences: true, ..source.clone() }, steps, user)?
+            }
+            Step::Touch(steps) if is_alive => self.touch(source, steps, id)?,
+            Step::Save { kind, modifier, failed, passed } if target.is_alive() => {
+                self.save(source, (*kind, *modifier), (failed, passed), id)?
+            }
+            Step::Damage { amount, kinds, is_halved } => {
+                self.damage(source, amount, kinds, *is_halved, id)?
+            }
+            Step::Heal(_) if source.harm.has("magic") && target.has(|it| it.bars_healing) => {
+                self.fates.push(Fate::unaffected(target.who(), "no spell heals them".to_owned()))
+            }
+            Step::Heal(amount) if is_alive => {
+                let (amount, _) = self.roll_once("Healing", amount, source)?;
+                let change = self.play.apply(id, |it, rules, cup| wounds::heal(it, amount, rules, cup));
+                self.fates.push(Fate::Healed(amount, change));
+            }
+            Step::Inflict(planned) => self.inflict(source, planned, id)?,
+            Step::Cure(names) => {
+                let target = self.play.campaign.creatures.edit(id);
+                let is_named = |name: &Name| names.iter().any(|it| it.matches(name));
+                let cured = target.effects.end(|it| is_named(&it.name) && it.item.is_none());
+                self.fates.extend(cured.iter().map(|it| Fate::Cured(target.who(), Box::new(it.guarded()))));
+            }
+            Step::Drain { levels, .. } if is_alive && target.is_foe() => {
+                let change =
+                    self.play.apply(id, |it, rules, cup| drain::drain_hit_dice(it, *levels, rules, cup));
+                self.fates.extend([
+                    Fate::Changed(change),
+                    Fate::for_gm(Some(self.play.creature(id).name.clone()), format!("it loses {levels} HD")),
+                ]);
+            }
+            Step::Drain { levels, midway } if is_alive => {
+                let drained =
+                    self.play.apply(id, |it, rules, cup| drain::drain(it, *levels, *midway, rules, cup))?;
+                self.play.notes.hooks.push((Hook::Drain, vec![id]));
+                self.fates.push(Fate::Drained(Box::new(drained)));
+            }
+            Step::Slay if target.is_alive() => {
+                self.fates.push(Fate::Changed(self.play.apply(id, |it, _, cup| wounds::kill(it, cup))))
+            }
+            // Only a GM brings a foe back.
+            Step::Raise
+                if !target.is_alive() && (!target.is_foe() || !source.is_spell || self.play.is_gm()) =>
+            {
+                self.fates.push(Fate::Changed(self.play.apply(id, wounds::raise)))
+            }
+            Step::Summon { count, monster } => {
+                let user = source.user(self.play).unwrap_or(target);
+                let (side, is_hidden) =
+                    (if source.by.is_some() { user.side() } else { Side::Foes }, user.is_hidden());
+                let count = self.roll(count, source, true)?.0.total;
+                self.play.notes.pending.push(Pending::Summon {
+                    monster: monster.clone(),
+                    count,
+                    side,
+                    is_hidden,
+                });
+            }
+            Step::Spare => self.fates.push(Fate::unaffected(target.who(), None)),
+            Step::Wanderer => self.play.notes.pending.push(Pending::Wanderer),
+            Step::Leave if target.is_foe() => self.play.notes.pending.push(Pending::Leave(id)),
+            Step::Learn { list, slots } => rivals::learn(self.play, id, list, slots)?,
+            Step::Become { classes, level } => {
+                let level = self.roll(level, source, true)?.0.total;
+                rivals::take_a_class(self.play, id, classes, level)?
+            }
+            Step::Say(words) => {
+                let words = self.with_dice(words, source, false)?;
+                self.fates.push(Fate::Said(words));
+            }
+            Step::TellGm { words, may } => self.tell_gm(source, words, may.as_deref(), id)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn holds(&mut self, source: &Source, test: &Test, id: CreatureId) -> bool {
+        let (play, target) = (&*self.play, self.play.creature(id));
+        match test {
+            Test::Not(test) => !self.holds(source, test, id),
+            Test::Chance(chance) => self.play.cup.secret().die(chance.sides) <= chance.faces,
+            Test::Is(kinds) => kinds.iter().any(|kind| is_a(target, kind, &play.rules)),
+            Test::Enemy => source.user(play).is_none_or(|user| user.side() != target.side()),
+            Test::Dead => !target.is_alive(),
+            Test::Down => target.hp <= 0,
+            Test::BelowHalf => target.hp * 2 < target.max_hp,
+            Test::AtMost(most) => target.size() <= most.size(),
+            Test::Lacks(ability) => target.score(*ability).is_some_and(|score| score <= 0),
+            Test::Leads(least) => {
+                let band = |it: &Creature| it.foe().map(|foe| (foe.band.clone(), foe.hidden));
+                let band = play.present(|it| band(it) == band(target));
+                band.first() == Some(&id) && band.len() as i64 >= *least
+            }
+            Test::Natural(least) => source.attack.is_some_and(|(face, _)| face >= *least),
+            Test::Margin(least) => source.attack.is_some_and(|(face, margin)| face == 20 || margin >= *least),
+            Test::By(kinds) => source.cause.is_any(kinds),
+            Test::Struck => source.is_on_the_struck,
+        }
+    }
+
+    fn roll(
+        &mut self,
+        amount: &str,
+        source: &Source,
+        is_secret: bool,
+    ) -> Refusable<(crate::dice::Thrown, bool)> {
+        let hp = source.user(self.play).map_or(1, |it| limits::AMOUNT.clamp(it.hp));
+        let dice = parse_amount(&filled(amount, hp, &source.given), &AtLevel(source.level))?;
+        Ok((dice.roll(&mut self.play.cup.secret_if(is_secret))?, dice.has_dice()))
+    }
+
+    /// One roll serves every target.
+    fn roll_once(
+        &mut self,
+        what: &'static str,
+        amount: &str,
+        source: &Source,
+    ) -> Refusable<(i64, DiceCount)> {
+        if let Some((_, total, dice)) = self.rolled.iter().find(|(known, ..)| known == amount) {
+            return Ok((*total, *dice));
+        }
+        let before = self.play.cup.throws.count();
+        let (thrown, has_dice) = self.roll(amount, source, source.has_secret_dice)?;
+        let (total, dice) =
+            (thrown.total, if has_dice { self.play.cup.throws.count().since(before) } else { source.dice });
+        self.fates.extend(has_dice.then(|| Fate::Rolled(what, Secret::when(source.has_secret_dice, thrown))));
+        self.rolled.push((amount.to_owned(), total, dice));
+        Ok((total, dice))
+    }
+
+    /// Rolls the dice that stand in square brackets.
+    fn with_dice(&mut self, words: &str, source: &Source, is_secret: bool) -> Refusable<String> {
+        let mut pieces = words.split('[');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let dice = piece
+                .split_once(']')
+                .filter(|(dice, _)| parse_amount(dice, &AtLevel(source.level)).is_ok_and(|it| it.has_dice()));
+            text += &match dice {
+                Some((dice, rest)) => format!("{}{rest}", self.roll(dice, source, is_secret)?.0.total),
+                None => format!("[{piece}"),
+            };
+        }
+        Ok(text)
+    }
+
+    fn tell_gm(&mut self, source: &Source, words: &str, may: Option<&str>, id: CreatureId) -> Refusable<()> {
+        let band = source.user(self.play).and_then(|it| it.foe()?.band.clone());
+        let words =
+            self.with_dice(words, source, true)?.replace("{target}", self.play.creature(id).name.as_typed());
+        self.fates.push(Fate::for_gm(band.or(source.name.clone()), words));
+        may.into_iter().for_each(|steps| offer_to_settle(self.play, source.by, id, steps, false));
+        Ok(())
+    }
+
+    fn touch(&mut self, source: &Source, steps: &[Step], id: CreatureId) -> Refusable<()> {
+        let (Some(by), Some(user)) = (source.by, source.user(self.play).cloned()) else {
+            return self.steps(source, steps, id);
+        };
+        let by_hand = Approach { weapon: Some("1d2 a touch".to_owned()), ..Approach::default() };
+        let strike = Strike { is_harmless: true, ..by_hand.strikes(&user, &self.play.rules)?.remove(0) };
+        let attack = self.play.apply(id, |it, rules, cup| {
+            attack::resolve(&user, &strike, None, Mark::Creature(it), rules, cup)
+        })?;
+        if attack.verdict == Verdict::Fumble {
+            fumble(self.play.campaign.creatures.edit(by));
+        }
+        let has_hit = attack.has_hit();
+        self.fates.push(Fate::Touched(self.play.rules.settings.armour_class, Box::new(attack)));
+        if has_hit { self.steps(source, steps, id) } else { Ok(()) }
+    }
+
+    fn save(
+        &mut self,
+        source: &Source,
+        (kind, modifier): (SaveKind, i64),
+        (failed, passed): (&[Step], &[Step]),
+        id: CreatureId,
+    ) -> Refusable<()> {
+        let is_magic = source.is_spell || kind.is_magic();
+        let harm =
+            source.harm.clone().and(&kind.to_string()).and_if(is_magic || kind == SaveKind::Breath, "magic");
+        let source = &Source { harm, ..source.clone() };
+        let (target, rules) = (self.play.creature(id), &self.play.rules);
+        // What the first step would meet decides whether there is anything to save against.
+        let (harm, defence, bears_it) = match failed.first() {
+            Some(Step::Damage { kinds, .. }) => {
+                let harm = source.harm.clone().and_all(kinds);
+                (harm.clone(), defence::against_damage(target, &harm).filter(|_| failed.len() == 1), false)
+            }
+            Some(Step::Inflict(planned)) => {
+                let effect = effect_of(planned, source, rules)?;
+                let adds_nothing = !source.is_aimed && !effect.does.kills && !effect.secret;
+                let bears_it = adds_nothing && target.effects.0.iter().any(|it| it.is_renewed_by(&effect));
+                (source.harm.clone(), defence::against_effect(target, &effect, rules), bears_it)
+            }
+            _ => (source.harm.clone(), None, false),
+        };
+        if bears_it {
+            return Ok(());
+        }
+        if let Some(why) =
+            defence.or_else(|| defence::immunity(target, &source.harm)).filter(|_| !source.passes_defences)
+        {
+            self.fates.push(Fate::unaffected(target.who(), why));
+            return Ok(());
+        }
+        let (always_saves, resisting) =
+            (defence::always_saves(target, &harm), defence::save_modifiers(target, &harm));
+        if let Some(Step::Damage { amount, .. }) = failed.first() {
+            self.roll_once("Damage", amount, source)?;
+        }
+        if source.allows_no_save && !always_saves {
+            return self.steps(source, failed, id);
+        }
+        let mut saved = self.play.apply(id, |it, rules, cup| {
+            let save = Save::aided(it, kind, is_magic, rules)
+                .with(modifier + source.save_modifier, if source.is_spell { "spell" } else { "" });
+            Save { modifiers: save.modifiers.and(&resisting), ..save }.roll(it, cup)
+        });
+        saved.passed |= always_saves;
+        let steps = if saved.passed { passed } else { failed };
+        self.fates.push(Fate::Saved(kind, saved));
+        self.steps(source, steps, id)
+    }
+
+    fn damage(
+        &mut self,
+        source: &Source,
+        amount: &str,
+        kinds: &[Name],
+        is_halved: bool,
+        id: CreatureId,
+    ) -> Refusable<()> {
+        let (harm, target) = (source.harm.clone().and_all(kinds), self.play.creature(id));
+        let was_alive = target.is_alive();
+        if target.max_hp == 0 || !was_alive && !target.has(|it| harm.is_any(&it.ended_by)) {
+            return Ok(());
+        }
+        if let Some(why) = defence::against_damage(target, &harm).filter(|_| !source.passes_defences) {
+            self.fates.push(Fate::unaffected(target.who(), why));
+            if source.is_typed {
+                offer_to_settle(self.play, None, id, &format!("damage {amount}"), true);
+            }
+        } else {
+            let (rolled, dice) = self.roll_once("Damage", amount, source)?;
+            let lessened = if source.passes_defences {
+                rolled
+            } else {
+                defence::lessened(self.play.creature(id), rolled, dice, &harm)
+            };
+            let damage = if is_halved { lessened / 2 } else { lessened };
+            self.fates.push(self.play.apply(id, |it, rules, cup| {
+                let hurt = knockout::hurt(it, damage, &harm, source.subdues, rules, cup);
+                let knockout = knockout::test(it, &hurt, false, rules, cup);
+                Fate::Hurt(Box::new(hurt), knockout)
+            }));
+        }
+        if was_alive && !source.is_a_reaction {
+            self.fates.extend(react(self.play, id, source.by, &harm)?);
+        }
+        Ok(())
+    }
+
+    fn inflict(&mut self, source: &Source, planned: &Infliction, id: CreatureId) -> Refusable<()> {
+        let (mut effect, target) = (effect_of(planned, source, &self.play.rules)?, self.play.creature(id));
+        let who = target.who();
+        if target.is_alive() == effect.does.while_dead {
+            return Ok(());
+        }
+        if let Some(why) =
+            defence::against_effect(target, &effect, &self.play.rules).filter(|_| !source.passes_defences)
+        {
+            self.fates.push(Fate::unaffected(who, why));
+            return Ok(());
+        }
+        if let Some(amount) = &planned.rolled {
+            let (does, rolled) =
+                (&mut effect.does, self.roll(amount, source, source.has_secret_dice)?.0.total);
+            for (figure, most) in
+                [(&mut does.images.0, 20), (&mut does.strength.0, 15), (&mut does.absorbs.0, 100)]
+            {
+                *figure = if *figure > 0 { rolled.clamp(1, most) } else { 0 };
+            }
+        }
+        self.fates.push(match inflict(self.play, id, effect, planned, source)? {
+            Some(effect) => Fate::Bears(who, Box::new(effect)),
+            None => Fate::unaffected(who, "no room for another effect".to_owned()),
+        });
+        Ok(())
+    }
+}
+
+/// Leaves some steps to a tap of the GM's.
+pub fn offer_to_settle(
+    play: &mut Play,
+    by: Option<CreatureId>,
+    target: CreatureId,
+    steps: &str,
+    passes_defences: bool,
+) {
+    let (steps, at, serial) = (steps.to_owned(), play.scene().now(), play.campaign.next_id());
+    let offer = Offer::Settle { by, target, steps, passes_defences, at, serial };
+    // That a blow did no harm is no secret, so a player's reply can carry the GM's button.
+    if passes_defences && !play.is_gm() { play.offer(offer) } else { play.offer_to_gm(offer) }
+}
