@@ -10,9 +10,9 @@ use crate::game::exploration::{delve, hooks};
 use crate::game::gate;
 use crate::game::powers::pending::{self, Stir};
 use crate::game::prelude::*;
-use crate::secret::Secret;
 use crate::rules::combat::procedures::Side;
 use crate::rules::health::wounds::Change;
+use crate::secret::Secret;
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -31,11 +31,15 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
         return Ok(Triggered::default());
     }
     let dropped = gate::close(play);
-    if play.notes.hooks.is_empty() && play.notes.pending.is_empty() && play.notes.tries.is_empty() && !play.campaign.game_has_changed() {
+    if play.notes.hooks.is_empty()
+        && play.notes.pending.is_empty()
+        && play.notes.tries.is_empty()
+        && !play.campaign.game_has_changed()
+    {
         return Ok(Triggered::default());
     }
     let settled = tries::settle(play);
- let (befell, stirs) = (hooks::fire(play)?, pending::settle(play)?);
+    let (befell, stirs) = (hooks::fire(play)?, pending::settle(play)?);
     gate::require_no_false_privacy(play)?;
     let changed =
         || play.campaign.creatures.changed().filter_map(|(id, before, after)| Some((id, before?, after?)));

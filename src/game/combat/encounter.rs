@@ -83,9 +83,8 @@ fn open(
 
 /// The same for hidden foes who are in play already, in the room that the party has entered.
 pub fn in_a_room(play: &mut Play, ids: Vec<CreatureId>, are_ready: bool, notes: Vec<String>) -> Encounter {
-    let stealth =
-        ids.iter().filter_map(|id| play.creature(*id).foe()).map(|it| it.notes.surprises_on()).min();
-    let mut surprise = Surprise::roll(stealth.flatten(), foes::is_lit(play), play.cup.secret());
+    let traits: Vec<_> = ids.iter().filter_map(|id| Some(play.creature(*id).foe()?.traits.clone())).collect();
+    let mut surprise = Surprise::roll(&Vec::from_iter(&traits), foes::is_lit(play), play.cup.secret());
     surprise.caught.1 &= !are_ready;
     offer_meeting(play, &ids, &surprise);
     let arrived = Some(Arrived { doubts: Secret::new(notes), ..foes::arrived(play, ids) });
