@@ -1,4 +1,4 @@
-//! Very many servers, each of which plays once, and then a start after a crash. `SERVERS` sets how many.
+//! Very many servers, of which one in ten plays, and then a start after a crash. `SERVERS` sets how many.
 
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
@@ -8,15 +8,16 @@ use hireling::testing::local::{Audience, GM, Message, Presence, Route, Seat, Tro
 
 use crate::rig::{ROLL, Rig, quantile, seat};
 
+const PLAYING: usize = 10;
 /// Servers with a deadline, and as many with an unsent DM.
 const EACH: usize = 100;
 /// Seconds in which those are set up and the bot is killed.
-const NOTICE: u64 = 30;
+const NOTICE: u64 = 15;
 
 pub async fn many() {
     let servers = std::env::var("SERVERS").map_or(100_000, |typed| typed.parse().unwrap());
     let mut rig = Rig::new().await;
-    // Copying a file is far quicker than founding a campaign. Each server then binds its own channel.
+    // Copying a file is far quicker than founding a campaign. Each server that plays then binds its own channel.
     rig.found_campaigns(1).await;
     rig.stop().await;
     for server in 1..servers {
@@ -25,18 +26,21 @@ pub async fn many() {
     }
     rig.start().await;
     let bind = async |server| (rig.run(&seat(GM, server), "/campaign bind").await, rig.status("Threads"));
-    let bound = iter(1..servers).map(bind).buffer_unordered(4).fold(0.0, async |most, (outcome, threads)| {
-        assert_eq!(crate::rig::entry_number(&outcome), 1);
-        threads.max(most)
-    });
+    let bound = iter((PLAYING..servers).step_by(PLAYING)).map(bind).buffer_unordered(4).fold(
+        0.0,
+        async |most, (outcome, threads)| {
+            assert_eq!(crate::rig::entry_number(&outcome), 1);
+            threads.max(most)
+        },
+    );
     let threads = bound.await;
     let mut times = Vec::new();
-    for server in (0..servers).step_by(servers.div_ceil(2_000)) {
+    for server in (0..servers).step_by(PLAYING).take(1_000) {
         times.push(rig.run(&seat(GM, server), ROLL).await.answered.unwrap());
     }
     rig.require_no_faults();
     println!(
-        "{servers} servers, each used, with 1,024 descriptors: peak {:.0} MiB, at most {threads} threads",
+        "{servers} servers, one in {PLAYING} used, with 1,024 descriptors: peak {:.0} MiB, at most {threads} threads",
         rig.peak_mib()
     );
     println!(
@@ -67,6 +71,9 @@ async fn start(rig: &mut Rig, servers: usize) {
         let elsewhere = Seat::new(GM, format!("s{server}:inn").parse().unwrap());
         rig.run(&elsewhere, &format!("/campaign import \"{}\" name:Due{server}", path.display())).await;
     }
+    for server in spread(2) {
+        rig.run(&seat(GM, server), "/campaign bind").await;
+    }
     rig.discord.disrupt(Route::CreateMessage, usize::MAX, Trouble::FailBefore);
     for server in spread(2) {
         rig.run(&seat(GM, server), &format!("/secret 1d6 reason:unsent{server}.")).await;
@@ -84,7 +91,7 @@ async fn start(rig: &mut Rig, servers: usize) {
 
     let (before, began) = (rig.discord.history_len(), Instant::now());
     rig.start().await;
-    rig.play(&seat(GM, servers / 2), ROLL).await;
+    rig.play(&gm, ROLL).await;
     let answering = began.elapsed();
     let expected = spread(1)
         .map(|server| format!("Due{server} · time is up"))

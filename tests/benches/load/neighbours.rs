@@ -61,7 +61,7 @@ pub async fn neighbours() {
     measure(&rig, 1, "30 days with 121 tables a morning", rig.command("/travel clear days:30"), "miles")
         .await;
     for copy in 0..90 {
-        rig.run(&seat(GM, 1), &format!("/table add name:Copy{copy} text:1 [[Ta]]\\n2 [[Ta]]")).await;
+        rig.run(&seat(GM, 1), &format!("/table add name:Copy{copy} text:1 [[Tb]]\\n2 [[Tb]]")).await;
         rig.run(&seat(GM, 1), &format!("/table hook Copy{copy} morning")).await;
     }
     measure(&rig, 1, "the same, past its budget", rig.command("/travel clear days:30"), "too much").await;

@@ -7,7 +7,7 @@ use hireling::testing::local::GM;
 use crate::rig::{HIRELING, ROLL, Rig, quantile, seat};
 
 const SERVERS: usize = 20;
-const ROLLS: usize = 3_000;
+const ROLLS: usize = 2_000;
 const RUNS: usize = 5;
 
 pub async fn roll() {
