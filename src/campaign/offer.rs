@@ -116,6 +116,15 @@ pub enum Offer {
         who: CreatureId,
     },
     Share,
+    PickUp,
+    /// Puts in the stash what keeps characters from moving.
+    Unload,
+    SellValuables,
+    /// `rolls` is the flight's count of them.
+    Pursue {
+        rolls: i64,
+        order: PursuitOrder,
+    },
     Bank,
     Morale {
         day: i64,
@@ -240,6 +249,18 @@ pub struct RestOrder {
     pub except: BTreeMap<CreatureId, i64>,
     pub days: i64,
     pub new_day: bool,
+}
+
+/// What the GM decides about a pursuit. The rest is rolled, or comes from the rule set.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct PursuitOrder {
+    pub chases: Option<bool>,
+    pub speed: Option<i64>,
+    pub gap: Option<i64>,
+    /// Round after round, until the chase is decided.
+    pub to_the_end: bool,
+    /// A day without rest may kill, and the GM has been asked.
+    pub confirmed: bool,
 }
 
 keywords! {

@@ -1,6 +1,9 @@
 //! A scene: its clock, its fight, and where it is played. Its creatures and requests each name it.
 
+use super::wandering::WanderingRates;
 use crate::ids::ChannelId;
+use crate::ids::CreatureId;
+use crate::rules::combat::pursuit::Lure;
 use crate::rules::treasure::coins::COPPER_IN_GOLD;
 use crate::rules::treasure::haul::Haul;
 use crate::secret::Secret;
@@ -49,6 +52,17 @@ pub struct Scene {
     /// Private threads whose people have chosen to play in everyone's sight.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub open_threads: BTreeSet<ChannelId>,
+    /// The part of the haul that experience has been given for.
+    #[serde(default, skip_serializing_if = "Haul::is_empty")]
+    pub banked: Haul,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flight: Option<Flight>,
+    /// Hidden foes that the party has moved on from. They come into sight again only by name.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub foes_left: BTreeSet<CreatureId>,
+    /// The day up to which wages and lodging are paid, while either is on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paid_through: Option<i64>,
 }
 
 /// What `/treasure bank` will give experience for.
@@ -74,6 +88,9 @@ pub struct Delve {
     pub chance: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub every_turns: Option<i64>,
+    /// The chance in 6 that the latest check had.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_chance: Option<i64>,
     /// Where the scene is, in an adventure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<Part>,
@@ -84,15 +101,44 @@ pub struct Delve {
 pub struct Journey {
     pub terrain: Name,
     pub days_since_rest: i64,
+    /// The party is in the wild, with no inn to sleep at.
+    #[serde(default)]
+    pub is_camping: bool,
+}
+
+/// Some of the party are running away. Each of them has the effect `fleeing`.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Flight {
+    /// When someone last ran, or the pursuit was last rolled.
+    pub last_moved: Span,
+    /// Times that the pursuit has been rolled, which tells its button from an old one.
+    pub rolls: i64,
+    /// Thrown down since then.
+    pub lures: BTreeSet<Lure>,
+    pub chase: Option<Chase>,
+    /// The runners are clear, and the rest fight on.
+    pub is_settled: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chase {
+    /// In feet.
+    pub gap: i64,
+    pub rounds: i64,
+    /// The pursuers' rate, if the GM gave one.
+    pub speed: Option<i64>,
 }
 
 impl Delve {
-    pub fn chance(&self) -> i64 {
-        self.chance.unwrap_or(1)
+    /// An adventure's own rate comes before the campaign's.
+    pub fn chance(&self, rates: &WanderingRates) -> i64 {
+        self.chance.unwrap_or(rates.delve_chance())
     }
 
-    pub fn between_checks(&self) -> Span {
-        Span::TURN * self.every_turns.unwrap_or(2).max(1)
+    pub fn between_checks(&self, rates: &WanderingRates) -> Span {
+        Span::TURN * self.every_turns.unwrap_or(rates.turns_between_checks()).max(1)
     }
 }
 
@@ -109,6 +155,10 @@ impl Scene {
     /// Outdoors, in the twelve hours after dawn.
     pub fn is_in_daylight(&self) -> bool {
         self.is_outdoors() && self.rounds_since_dawn < Span::HOUR * 12
+    }
+
+    pub fn is_in_town(&self) -> bool {
+        self.delve.is_none() && !self.journey.as_ref().is_some_and(|it| it.is_camping)
     }
 
     pub fn is_private(&self) -> bool {

@@ -1,6 +1,9 @@
 //! Everything that a campaign keeps, apart from its log.
 
+use super::stash::Stash;
+use super::wandering::WanderingRates;
 use crate::campaign::tables::{KeptMonster, RandomTable};
+use crate::rules::book::conditions::is_usual;
 use crate::rules::span::Span;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -52,6 +55,7 @@ pub struct Campaign {
     pub rooms: Tracked<Part, RoomState>,
     pub ways: Tracked<Part, WayState>,
     pub pictures: Tracked<Part, Picture>,
+    pub stashes: Tracked<i64, Stash>,
     pub offers: Tracked<OfferKey, Offered>,
     pub seats: Single<Seats>,
     pub tallies: Single<Tallies>,
@@ -82,6 +86,8 @@ pub struct Setup {
     /// Every deadline has stood still since then.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paused_at: Option<UnixTime>,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub wandering: WanderingRates,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -152,6 +158,7 @@ impl Campaign {
                 settings: Settings::of(preset),
                 pace: None,
                 paused_at: None,
+                wandering: WanderingRates::default(),
             }),
             rulebook: Single::new(Rulebook::built_in(preset)),
             scenes,
@@ -166,6 +173,7 @@ impl Campaign {
             rooms: Tracked::default(),
             ways: Tracked::default(),
             pictures: Tracked::default(),
+            stashes: Tracked::default(),
             offers: Tracked::default(),
             seats: Single::default(),
             tallies: Single::default(),
@@ -183,7 +191,7 @@ impl Campaign {
     }
 
     /// Each kind of record, under the name that it is stored by.
-    pub fn records(&mut self) -> [(&'static str, Undo, &mut dyn Records); 21] {
+    pub fn records(&mut self) -> [(&'static str, Undo, &mut dyn Records); 22] {
         [
             (SETUP, Undo::Restores, &mut self.setup.0),
             ("rulebook", Undo::Restores, &mut self.rulebook.0),
@@ -198,6 +206,7 @@ impl Campaign {
             ("room", Undo::Restores, &mut self.rooms),
             ("way", Undo::Restores, &mut self.ways),
             ("picture", Undo::Restores, &mut self.pictures),
+            ("stash", Undo::Restores, &mut self.stashes),
             ("offer", Undo::Follows, &mut self.offers),
             ("seats", Undo::Leaves, &mut self.seats.0),
             ("tallies", Undo::Leaves, &mut self.tallies.0),

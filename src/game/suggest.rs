@@ -2,7 +2,7 @@
 
 use crate::game::adventure::{library, rooms};
 use crate::game::exploration::skills;
-use crate::game::treasure::haul;
+use crate::game::treasure::{ground, haul, stashes};
 use crate::markdown::clip;
 use crate::rules::magic::casting::repertoire;
 use crate::rules::power::held::Held;
@@ -192,6 +192,22 @@ pub fn hauled(play: &Play, typed: &str) -> Vec<Suggestion> {
     let haul = &play.scene().haul;
     let valuables = haul.valuables.iter().map(|it| it.name.as_typed().to_owned());
     in_list(typed, |last| narrow(haul.magic.iter().map(Item::label).chain(valuables), last))
+}
+
+pub fn stashes(play: &Play, typed: &str) -> Vec<Suggestion> {
+    let all = stashes::show(play, None).into_iter().flat_map(|it| it.0);
+    narrow(all.map(|it| String::from(it.stash.name)), typed)
+}
+
+pub fn stashed(play: &Play, typed: &str) -> Vec<Suggestion> {
+    let all =
+        stashes::show(play, None).into_iter().flat_map(|it| it.0).filter(|it| it.is_in_reach || play.is_gm());
+    in_list(typed, |last| narrow(all.flat_map(|it| it.stash.items).map(|it| it.label()), last))
+}
+
+pub fn lying(play: &Play, typed: &str) -> Vec<Suggestion> {
+    let all = ground::lying(play.campaign, play.scene).into_iter().flat_map(|it| it.items);
+    in_list(typed, |last| narrow(all.map(|it| it.label()), last))
 }
 
 pub fn unrevealed(play: &Play, typed: &str) -> Vec<Suggestion> {

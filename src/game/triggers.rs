@@ -3,13 +3,17 @@
 
 use crate::campaign::offer::Offer;
 use crate::game::adventure::tries::{self, Settled};
+use crate::game::combat::flight;
 use crate::game::combat::foes::count_as_defeated;
 use crate::game::exploration::delve::Darkness;
+use crate::game::exploration::leaving::Left;
 use crate::game::exploration::rolling::Befell;
 use crate::game::exploration::{delve, hooks};
 use crate::game::gate;
 use crate::game::powers::pending::{self, Stir};
 use crate::game::prelude::*;
+use crate::game::treasure::ground;
+use crate::game::treasure::upkeep::{self, Upkeep};
 use crate::rules::combat::procedures::Side;
 use crate::rules::health::wounds::Change;
 use crate::secret::Secret;
@@ -24,6 +28,9 @@ pub struct Triggered {
     pub stirs: Vec<Stir>,
     pub darkness: Darkness,
     pub morale_is_due: bool,
+    /// A flight has ended in an escape, with no pursuit rolled.
+    pub escaped: Option<Left>,
+    pub upkeep: Upkeep,
 }
 
 pub fn fire(play: &mut Play) -> Refusable<Triggered> {
@@ -67,7 +74,26 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
         }
     }
     play.scene = here;
-    Ok(Triggered { settled, dropped, stirs, befell, darkness: delve::settle_darkness(play), morale_is_due })
+    let (escaped, upkeep) = (flight::end_if_over(play)?, upkeep::pay(play, play.scene().is_in_town())?);
+    let had_a_fight = play.campaign.scenes.before(here).is_some_and(|it| it.fight.is_some());
+    let has_left = play.campaign.scenes.before(here).is_some_and(|it| it.flight.is_some());
+    if had_a_fight
+        && !has_left
+        && play.scene().fight.is_none()
+        && !ground::lying(play.campaign, here).is_empty()
+    {
+        play.offer(Offer::PickUp);
+    }
+    Ok(Triggered {
+        settled,
+        dropped,
+        stirs,
+        escaped,
+        upkeep,
+        befell,
+        darkness: delve::settle_darkness(play),
+        morale_is_due,
+    })
 }
 
 /// At the first death among the foes in sight, and when half of them are out of the fight.

@@ -11,7 +11,7 @@ use crate::game::play::Visit;
 use crate::game::rolls::{free, macros};
 use crate::game::standing::{self, CharacterSheet};
 use crate::game::time::rounds;
-use crate::game::treasure::haul;
+use crate::game::treasure::{haul, stashes};
 use crate::post::{LONGEST, Post, pages};
 use crate::refusal::{Refusable, Refusal};
 use crate::session::offers::Lapsed;
@@ -87,6 +87,7 @@ fn read(visit: &mut Visit, listing: Listing, who: Option<String>, in_public: boo
         Listing::Scenes => sight.read(&scenes::list(play)?),
         Listing::Screen => sight.read(&free::screen(play)?),
         Listing::Haul => sight.read(&haul::show(play)?),
+        Listing::Stashes => sight.read(&stashes::show(play, who)?),
         Listing::Tables => sight.read(&tables::list(play)),
         Listing::Table => sight.read(&play.campaign.tables[tables::find(play, &who.unwrap_or_default())?]),
 

@@ -13,7 +13,7 @@ use crate::text::keywords;
 
 keywords! {
     /// Something to read, which needs no stored state.
-    pub enum Listing { Party, Characters, Foes, Fight, Gear, Book, Macros, Screen, Log, Catchup, Notes, Time, Scenes, Haul, Tables, Table, Entry }
+    pub enum Listing { Party, Characters, Foes, Fight, Gear, Book, Macros, Screen, Log, Catchup, Notes, Time, Scenes, Haul, Stashes, Tables, Table, Entry }
 
     /// A form for an adventure or a room, or something to read of a room.
     pub enum AdventurePress { Import, Add, Edit, Read, Map }

@@ -8,6 +8,7 @@ mod by_post;
 mod combat;
 mod effects;
 mod exploration;
+mod flight;
 mod foes;
 mod health;
 mod magic;
@@ -19,6 +20,7 @@ mod prelude;
 mod reference;
 mod rolls;
 mod run;
+mod stashes;
 mod time;
 mod treasure;
 
@@ -42,6 +44,8 @@ pub fn all() -> Vec<Command> {
         posts::commands,
         reference::commands,
         time::commands,
+        flight::commands,
+        stashes::commands,
     ];
     let mut commands: Vec<_> = groups.into_iter().flat_map(|group| group()).collect();
     commands.iter_mut().for_each(options::fill_in_the_usual);

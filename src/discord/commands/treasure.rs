@@ -1,8 +1,9 @@
 //! Gear, trade and treasure.
 
 use super::prelude::*;
+use super::stashes::gear_pickup;
 use crate::game::treasure::gear::{self, Details};
-use crate::game::treasure::{haul, trade};
+use crate::game::treasure::{ground, haul, trade};
 use crate::rules::book::kinds::Bulk;
 use crate::rules::treasure::gear::Stance;
 use crate::view::buttons::Listing;
@@ -12,7 +13,7 @@ pub fn commands() -> Vec<Command> {
         group(
             "gear",
             "What a character carries",
-            &[gear_add, gear_drop, gear_wield, gear_wear, gear_stow, gear_list],
+            &[gear_add, gear_drop, gear_pickup, gear_wield, gear_wear, gear_stow, gear_list],
         ),
         recover(),
         buy(),
@@ -40,7 +41,7 @@ async fn gear_add(
     #[description = "How it counts for encumbrance"] size: Option<Choice<Bulk>>,
 ) -> Handled {
     act(ctx, Manner::Public, move |play| {
-        gear::add(play, who.into(), &item, Details { count, damage, bonus, size: chosen(size) })
+        ground::add_or_pick_up(play, who.into(), &item, Details { count, damage, bonus, size: chosen(size) })
     })
     .await
 }
@@ -52,10 +53,10 @@ async fn gear_drop(
     #[description = "One or a list"]
     #[autocomplete = "options::carried"]
     item: String,
-    #[description = "How many; all if left out"] count: Option<i64>,
+    #[description = "How many; if left out, one torch or all torches, as you word it"] count: Option<i64>,
     who: Option<String>,
 ) -> Handled {
-    act(ctx, Manner::Public, move |play| gear::discard(play, who.into(), &item, count)).await
+    act(ctx, Manner::Public, move |play| ground::discard(play, who.into(), &item, count)).await
 }
 
 /// Take up a weapon, or two
@@ -131,7 +132,7 @@ async fn buy(
 #[poise::command(slash_command, guild_only)]
 async fn sell(
     ctx: Context<'_>,
-    #[description = "One or a list, with any other price: 2 gems, sword +1 for 900 gp"]
+    #[description = "One or a list, with any other price: 2 gems, sword +1 for 900 gp; or valuables"]
     #[autocomplete = "options::carried"]
     item: String,
     who: Option<String>,

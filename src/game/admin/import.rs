@@ -3,6 +3,7 @@
 use crate::game::adventure::check;
 use crate::game::exploration::tables;
 use crate::game::treasure::haul::PRIVATE_SERIES;
+use crate::game::treasure::stashes;
 use crate::rules::book::settings::Death;
 use crate::rules::combat::pattern::Pattern;
 use crate::rules::effects::Effect;
@@ -170,6 +171,7 @@ pub(super) fn require_sound(campaign: &Campaign, death: Death) -> Refusable<()> 
     campaign.setup.settings.check()?;
     tables::check_all(campaign)?;
     check::all(campaign)?;
+    stashes::check_all(campaign)?;
     let (rules, mut changed) =
         (campaign.rules(), campaign.creatures.changed().filter_map(|(.., after)| after));
     changed.try_for_each(|creature| checked(creature.clone(), &rules).map(drop))?;
@@ -364,6 +366,8 @@ fn check_finds(campaign: &mut Campaign) -> Refusable<()> {
     let rules = campaign.rules();
     tables::check_all(campaign)?;
     check::all(campaign)?;
+    stashes::check_all(campaign)?;
+    campaign.setup.wandering.check()?;
     limits::BESTIARY.check(campaign.bestiary.len())?;
     campaign
         .bestiary
@@ -372,6 +376,11 @@ fn check_finds(campaign: &mut Campaign) -> Refusable<()> {
     let mut counts: Vec<_> = campaign.bestiary.keys().chain(campaign.tables.keys()).copied().collect();
     for scene in campaign.scenes.values() {
         Haul::default().add(scene.haul.clone())?;
+        Haul::default().add(scene.banked.clone())?;
+        counts.extend(scene.paid_through);
+        counts.extend(scene.flight.iter().map(|it| it.rolls));
+        let chase = scene.flight.as_ref().and_then(|it| it.chase);
+        counts.extend(chase.iter().flat_map(|it| [it.gap, it.rounds, it.speed.unwrap_or(0)]));
         limits::DUNGEON_LEVEL.check_given(scene.delve.as_ref().map(|it| it.level))?;
         counts.extend([scene.unbanked.treasure_cp / COPPER_IN_GOLD, scene.unbanked.foes_xp]);
         counts.extend(scene.delve.iter().flat_map(|it| [it.rounds_since_check.0, it.rounds_since_rest.0]));
@@ -382,6 +391,7 @@ fn check_finds(campaign: &mut Campaign) -> Refusable<()> {
     let carried = campaign.creatures.values().filter_map(Creature::sheet).flat_map(|sheet| &sheet.gear.items);
     let strange = carried
         .chain(campaign.scenes.values().flat_map(|scene| &scene.haul.magic))
+        .chain(campaign.stashes.values().flat_map(|stash| &stash.items))
         .filter(|it| it.truly.is_some());
     let numbers: Vec<_> = strange.filter_map(|it| it.name.as_typed().rsplit(' ').next()).collect();
     let [open, private] = ["", PRIVATE_SERIES].map(|series| {

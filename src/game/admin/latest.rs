@@ -53,7 +53,7 @@ pub fn choose(play: &mut Play, changes: &[Undoable], recent: &[Entry]) -> Refusa
     }
     let (stamp, here) = (play.stamp(), play.caller.place.room());
     let first = meant.map(|it| match changes.first() {
-        Some(last) if last.entry.serial == it.serial && it.voice.is_none() => {
+        Some(last) if last.entry.serial == it.serial && it.voice.is_none() && later.is_none() => {
             Offer::Undo { back_to: it.serial, stamp }
         }
         _ => Offer::UndoAlone { serial: it.serial, label: format!("Undo {}", it.label()), stamp },

@@ -98,7 +98,10 @@ pub fn give_figures(play: &mut Play, name: &str, typed: &str) -> Refusable<Secre
 
 /// Takes this scene's foes out of play. The room keeps those who live. Returns whether any was in sight.
 pub fn leave_behind(play: &mut Play, room: Part) -> bool {
-    let gone = play.present(Creature::is_foe).into_iter().filter_map(|id| play.campaign.creatures.remove(id));
+    let mut here = play.present(Creature::is_foe);
+    // Those were left somewhere else, before the adventure.
+    here.retain(|id| !play.scene().foes_left.contains(id));
+    let gone = here.into_iter().filter_map(|id| play.campaign.creatures.remove(id));
     let living: Vec<_> = gone.filter(|it| it.is_alive() && it.status != Status::Dying).collect();
     let could_follow = living.iter().any(|it| !it.is_hidden() && it.can_act());
     if !living.is_empty() {

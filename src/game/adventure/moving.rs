@@ -10,6 +10,7 @@ use crate::game::play::Asked;
 use crate::game::prelude::*;
 use crate::game::time::clock::{self, Danger, Event};
 use crate::game::time::mornings;
+use crate::game::treasure::ground;
 use crate::rules::span::Span;
 use crate::secret::Secret;
 
@@ -84,6 +85,7 @@ pub fn go(play: &mut Play, route: Route, confirmed: bool) -> Going {
     }
     let (from, level, knower) =
         (vacate(play)?, play.campaign.room(to).level, play.campaign.knower(play.scene));
+    ground::leave_what_was_dropped(play)?;
     let began = play.scene().delve.is_none().then(|| delve::start(play, Some(level), None)).transpose()?;
     let rate = play.campaign.wandering(to).map(|it| (it.chance, it.every_turns));
     if let Some(delve) = &mut play.scene_mut().delve {
@@ -93,6 +95,7 @@ pub fn go(play: &mut Play, route: Route, confirmed: bool) -> Going {
         }
         (delve.level, delve.room) = (level, Some(to));
     }
+    ground::find_again(play)?;
     if let Some(way) = by {
         let state = play.campaign.ways.edit_or_default(way);
         (state.is_unlocked, state.is_forced, state.is_spiked) = (true, true, false);

@@ -1,5 +1,6 @@
 //! Who owes a move, and who may be pinged for it.
 
+use crate::rules::combat::pursuit::is_running;
 use std::collections::BTreeSet;
 
 use crate::campaign::by_post::Deadline;
@@ -58,7 +59,11 @@ pub fn player_of(creature: &Creature, rules: &Rules) -> Option<UserId> {
 
 pub fn owes_a_move(creature: &Creature, rules: &Rules) -> bool {
     let is_played = player_of(creature, rules).is_some() && !creature.is_retired();
-    is_played && creature.can_act() && !creature.round.done && creature.tending.is_none()
+    is_played
+        && creature.can_act()
+        && !creature.round.done
+        && creature.tending.is_none()
+        && !is_running(creature)
 }
 
 impl Campaign {

@@ -56,7 +56,9 @@ fn wrap(mut text: &str, cost: impl Fn(&str, char) -> usize) -> Vec<&str> {
         };
         let Some((end, _)) = text.char_indices().find(is_over) else { break };
         let gap = |c| text[..end].rfind(c).filter(|at| *at > end / 2);
-        let (piece, rest) = text.split_at(gap('\n').or_else(|| gap(' ')).unwrap_or(end));
+        // Half of a double asterisk would read as a single one.
+        let whole_stars = Some(text[..end].trim_end_matches('*').len()).filter(|at| *at > end / 2);
+        let (piece, rest) = text.split_at(gap('\n').or_else(|| gap(' ')).or(whole_stars).unwrap_or(end));
         pieces.push(piece.trim_end());
         text = rest.trim_start();
     }
@@ -97,13 +99,17 @@ fn with_italics_marked(words: &str) -> String {
 
 /// A line's markup. Italics that run on past its end are closed there, and opened again on the next.
 fn styled(line: &str, in_italics: &mut bool) -> String {
-    let mut markup = String::new();
+    let (mut markup, mut upright) = (String::new(), String::new());
     for (nth, run) in line.split(ITALICS).enumerate() {
         *in_italics ^= nth > 0;
-        let mark = if *in_italics && !run.is_empty() { "*" } else { "" };
-        markup += &format!("{mark}{}{mark}", escape_prose(run));
+        // Beside an asterisk of the writer's own, the mark could not be told from it when the post is mended.
+        if *in_italics && !run.is_empty() && !run.starts_with('*') && !run.ends_with('*') {
+            markup += &format!("{}*{}*", escape_prose(&std::mem::take(&mut upright)), escape_prose(run));
+        } else {
+            upright += run;
+        }
     }
-    markup
+    markup + &escape_prose(&upright)
 }
 
 impl Prose {

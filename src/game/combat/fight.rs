@@ -45,11 +45,13 @@ pub struct Ended {
 
 impl Tracker {
     pub fn of(campaign: &Campaign, scene: SceneId, now: UnixTime) -> Option<Self> {
+        let mut foes = campaign.present(scene, Creature::is_foe);
+        foes.retain(|id| !campaign.scenes[scene].foes_left.contains(id));
         Some(Self {
             fight: campaign.scenes[scene].fight.clone()?,
             deadline: campaign.running(campaign.scenes[scene].deadline),
             party: Standing::of_each(campaign, campaign.present(scene, Creature::is_in_party), now),
-            foes: Standing::of_each(campaign, campaign.present(scene, Creature::is_foe), now),
+            foes: Standing::of_each(campaign, foes, now),
         })
     }
 }

@@ -140,6 +140,8 @@ pub fn reveal(play: &mut Play, target: Option<String>) -> Refusable<Arrived> {
             }
         });
         ensure!(!ids.is_empty(), Refused::NotHidden(play.creature(named[0]).name.clone()));
+    } else {
+        ids.retain(|id| !play.scene().foes_left.contains(id));
     }
     ensure!(!ids.is_empty(), Refused::NoneHidden);
     bring_into_sight(play, ids)
@@ -156,6 +158,7 @@ pub fn bring_into_sight(play: &mut Play, ids: Vec<CreatureId>) -> Refusable<Arri
             foe.hidden = false;
         }
     }
+    play.scene_mut().foes_left.retain(|id| !ids.contains(id));
     play.notes.subjects = ids.iter().copied().collect();
     Ok(arrived(play, ids))
 }

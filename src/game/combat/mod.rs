@@ -4,5 +4,7 @@ pub mod attacks;
 pub mod bestiary;
 pub mod encounter;
 pub mod fight;
+pub mod flight;
 pub mod foe_powers;
 pub mod foes;
+pub mod pursuit;

@@ -3,6 +3,7 @@
 use crate::campaign::offer::Offer;
 use crate::campaign::scene::Delve;
 use crate::dice::NoScope;
+use crate::game::exploration::leaving::{self, Left};
 use crate::game::exploration::wanderers::Sighted;
 use crate::game::exploration::{tables, wanderers};
 use crate::game::prelude::*;
@@ -37,6 +38,8 @@ impl Mistake for Refused {}
 
 pub enum Delving {
     Sighted(Box<Sighted>),
+    /// The night was spent in the wild, in this terrain.
+    Camped(Secret<Name>),
     RestIsDue,
     Wearied,
     Refreshed,
@@ -46,7 +49,7 @@ pub enum Delving {
 
 pub enum Delved {
     Began { is_new: bool, level: Secret<i64>, table: Secret<Option<Name>> },
-    Ended,
+    Ended(Left),
 }
 
 pub struct Lit {
@@ -79,6 +82,7 @@ pub fn start(play: &mut Play, level: Option<i64>, table: Option<String>) -> Refu
         last_check: None,
         chance: None,
         every_turns: None,
+        last_chance: None,
         room: None,
     };
     let is_new = play.scene().delve.is_none();
@@ -92,9 +96,11 @@ pub fn start(play: &mut Play, level: Option<i64>, table: Option<String>) -> Refu
 
 pub fn end(play: &mut Play) -> Refusable<Delved> {
     play.require_gm()?;
-    play.scene_mut().delve.take().ok_or(Refused::NotDelving)?;
+    ensure!(play.scene().delve.is_some(), Refused::NotDelving);
+    let left = if play.scene().fight.is_none() { leaving::move_on(play)? } else { Left::default() };
+    play.scene_mut().delve = None;
     refresh(play, DELVE);
-    Ok(Delved::Ended)
+    Ok(Delved::Ended(left))
 }
 
 fn is_from(effect: &Effect, name: &str, source: &str) -> bool {
@@ -115,8 +121,8 @@ fn put_on(play: &mut Play, id: CreatureId, name: &str, source: &str) -> bool {
 
 /// Returns whether anyone was not weary already.
 pub fn weary(play: &mut Play, source: &str) -> bool {
-    let fresh =
-        play.present(|it| it.is_in_party() && !it.effects.0.iter().any(|it| it.name.as_typed() == WEARY));
+    let tires = |it: &Creature| it.is_in_party() && (source == DELVE || !it.has(|does| does.tireless));
+    let fresh = play.present(|it| tires(it) && !it.effects.0.iter().any(|it| it.name.as_typed() == WEARY));
     fresh.into_iter().filter(|id| put_on(play, *id, WEARY, source)).count() > 0
 }
 
@@ -141,11 +147,13 @@ pub fn pass(play: &mut Play, span: Span, is_a_rest: bool, light: Option<Span>) -
         return Ok(Vec::from_iter(is_refreshed.then_some(Delving::Refreshed)));
     };
     delve.rounds_since_check = if span > Span::TURN { Span::NONE } else { delve.rounds_since_check + span };
-    if delve.rounds_since_check >= delve.between_checks() && play.scene().fight.is_none() {
-        delve.rounds_since_check = delve.rounds_since_check.split(delve.between_checks()).1;
-        if !play.notes.is_replay {
-            let (face, sighted) = wanderers::check(play, delve.chance())?;
-            delve.last_check = Some(Secret::new(face));
+    let rates = play.campaign.setup.wandering;
+    let (between_checks, chance) = (delve.between_checks(&rates), delve.chance(&rates));
+    if delve.rounds_since_check >= between_checks && play.scene().fight.is_none() {
+        delve.rounds_since_check = delve.rounds_since_check.split(between_checks).1;
+        if !play.notes.is_replay && chance > 0 {
+            let (face, sighted) = wanderers::check(play, chance)?;
+            (delve.last_check, delve.last_chance) = (Some(Secret::new(face)), Some(chance));
             events.extend(sighted.map(Box::new).map(Delving::Sighted));
         }
     }

@@ -2,36 +2,28 @@
 
 use crate::campaign::offer::{Lapse, Offer, RestOrder};
 use crate::campaign::scene::Journey;
-use crate::game::adventure::moving;
+use crate::game::exploration::leaving::Left;
+use crate::game::exploration::march::a_days_march;
 use crate::game::exploration::wanderers::Sighted;
-use crate::game::exploration::{delve, wanderers};
+use crate::game::exploration::{checks, delve, town};
 use crate::game::pick::PARTY;
 use crate::game::play::Asked;
 use crate::game::prelude::*;
 use crate::game::time::clock::Danger;
 use crate::game::time::mornings::require_peace;
 use crate::game::time::rest::{self, PartyRested, ROAD};
-use crate::rules::book::monsters::Terrain;
+use crate::game::treasure::upkeep::{self, Upkeep};
 use crate::rules::book::rules::Rules;
-use crate::rules::treasure::encumbrance::Load;
 use crate::rules::treasure::item::Item;
 use crate::secret::Secret;
 use std::collections::BTreeMap;
 
-/// Of someone with no load, on clear ground.
-const MILES_A_DAY: i64 = 24;
 const DAYS_TO_A_REST: i64 = 6;
-
-#[derive(Debug, thiserror::Error)]
-#[error("{0} carries too much to march. `/give` or `/gear drop` some of it first.")]
-struct Overloaded(Name);
-
-impl Mistake for Overloaded {}
 
 pub struct Travelled {
     pub terrain: Name,
     pub miles: i64,
-    /// Whose load set the pace.
+    /// Who or what set the pace.
     pub slowest: Option<Name>,
     pub eaten: i64,
     pub food_left: i64,
@@ -42,6 +34,8 @@ pub struct Travelled {
     pub lost: Secret<Vec<i64>>,
     pub sighted: Vec<Sighted>,
     pub nights: PartyRested,
+    pub left: Left,
+    pub upkeep: Upkeep,
 }
 
 fn food<'a>(creature: &'a Creature, rules: &'a Rules) -> impl Iterator<Item = &'a Item> {
@@ -63,18 +57,6 @@ fn feed(play: &mut Play, eater: CreatureId) -> Refusable<bool> {
     play.campaign.creatures.edit(giver).character_mut()?.gear.remove(&ration, 1).map(|_| true)
 }
 
-fn days_march(play: &Play, terrain: &Terrain) -> (i64, Option<Name>) {
-    let party = play.party().into_iter().map(|id| play.creature(id));
-    let loads = party.filter_map(|it| Some((Load::of(it.sheet()?, &play.rules).miles_by_road(), it)));
-    match loads.min_by_key(|(miles, _)| *miles).filter(|_| play.rules.settings.encumbrance.is_on()) {
-        Some((miles, slowest)) => (
-            miles * terrain.laden_pace[0].0 / terrain.laden_pace[1].0,
-            (miles < MILES_A_DAY).then(|| slowest.name.clone()),
-        ),
-        None => (MILES_A_DAY * terrain.pace[0].0 / terrain.pace[1].0, None),
-    }
-}
-
 pub fn travel(
     play: &mut Play,
     typed: &str,
@@ -87,15 +69,11 @@ pub fn travel(
     limits::JOURNEY.check(order.days)?;
     let rules = play.rules.clone();
     let (name, terrain) = rules.book.terrain.require(typed, "terrain")?;
-    if let (0, Some(slowest)) = days_march(play, terrain) {
-        return Err(Overloaded(slowest).into());
-    }
+    a_days_march(play, name, terrain)?;
     if let Some(danger) = rest::danger(play, &order).filter(|_| !confirmed) {
         return play.ask_first(danger, [Offer::Travel { terrain: name.clone(), order, stamp: play.stamp() }]);
     }
-    if play.scene().delve.is_some() {
-        moving::leave(play)?;
-    }
+    let left = town::set_out(play)?;
     // What was said of them stays in the town that they leave.
     for id in play.present(|it| it.sheet().is_some_and(|sheet| sheet.ill_spoken_of > 0)) {
         play.campaign.creatures.edit(id).character_mut()?.ill_spoken_of = 0;
@@ -104,18 +82,15 @@ pub fn travel(
     let (mut hungry, mut lost, mut sighted) = (BTreeMap::new(), Vec::new(), Vec::<Sighted>::new());
     let nights = rest::through(play, order.clone(), &mut |play, day| {
         let days_since_rest = play.scene().journey.as_ref().map_or(0, |it| it.days_since_rest) + 1;
-        play.scene_mut().journey = Some(Journey { terrain: name.clone(), days_since_rest });
+        play.scene_mut().journey =
+            Some(Journey { terrain: name.clone(), days_since_rest, is_camping: !terrain.inns });
         wearied |= days_since_rest > DAYS_TO_A_REST && delve::weary(play, ROAD);
-        let march = days_march(play, terrain);
-        (miles, slowest) = (miles + march.0, slowest.take().or(march.1));
+        let march = a_days_march(play, name, terrain)?;
+        (miles, slowest) = (miles + march.miles, slowest.take().or(march.pace_of));
         if !play.notes.is_replay {
             lost.extend((terrain.lost.0 > 0 && play.cup.secret().die(6) <= terrain.lost.0).then_some(day));
-            sighted.extend(
-                wanderers::check(play, terrain.wandering.0)?
-                    .1
-                    .map(|it| Sighted { nth: Some(("day", day)), ..it }),
-            );
         }
+        sighted.extend(checks::on_the_road(play, terrain, day)?);
         for id in play.party() {
             if feed(play, id)? {
                 eaten += 1;
@@ -143,5 +118,7 @@ pub fn travel(
         lost: Secret::new(lost),
         sighted,
         nights,
+        left,
+        upkeep: upkeep::pay(play, false)?,
     }))
 }

@@ -8,6 +8,7 @@ use crate::game::admin::seats;
 use crate::game::play::{Asked, Visit};
 use crate::game::prelude::*;
 use crate::game::time::clock::{self, Danger, Event};
+use crate::game::treasure::{carriers, ground, stashes};
 use crate::ids::{ChannelId, SceneId};
 use crate::rules::creature::{Role, Who};
 use crate::rules::span::Span;
@@ -99,6 +100,7 @@ pub fn split(visit: &mut Visit, who: String) -> Refusable<Split> {
         ids.extend(play.retainers_of(employer).into_iter().filter(follows).collect::<Vec<_>>());
     }
     let (first, from) = (play.creature(ids[0]).name.clone(), play.creature(ids[0]).scene);
+    let beasts: Vec<_> = carriers::owned(play.campaign, from, &play.rules).into_keys().collect();
     let left_at = play.campaign.scenes[from].now();
     let (source, is_own) =
         (play.campaign.scenes[from].clone(), play.scene().apart.is_some_and(|it| it.channel == here.channel));
@@ -130,6 +132,7 @@ pub fn split(visit: &mut Visit, who: String) -> Refusable<Split> {
         play.campaign.creatures.edit(id).scene = scene;
     }
     play.campaign.requests.remove_where(|request| request.answers.is_empty());
+    stashes::follow_their_beasts(play, from, &beasts)?;
     play.part_namesakes()?;
     let names = ids
         .iter()
@@ -216,6 +219,11 @@ pub fn join_anyway(play: &mut Play, id: SceneId, hides_foes: bool) -> Refusable<
         play.campaign.scenes.edit(id).fight = None;
     }
     let events = clock::advance(play, waited, None)?;
+    play.scene = id;
+    ground::leave_what_was_dropped(play)?;
+    for key in play.campaign.stashes.keys_where(|it| it.scene == id) {
+        stashes::move_to(play.campaign, key, MAIN)?;
+    }
     let foes = play.campaign.present(id, |it| it.is_foe() && it.is_alive());
     let (names, scene) = (names_in(play, id), play.campaign.scenes.remove(id).ok_or(Refused::Together)?);
     for moved in play.campaign.present(id, |_| true) {
@@ -247,6 +255,8 @@ pub fn join_anyway(play: &mut Play, id: SceneId, hides_foes: bool) -> Refusable<
     play.part_namesakes()?;
     let main = play.scene_mut();
     main.haul.add(scene.haul)?;
+    main.banked.add(scene.banked)?;
+    main.foes_left.extend(scene.foes_left);
     main.unbanked.treasure_cp = main.unbanked.treasure_cp.saturating_add(scene.unbanked.treasure_cp);
     main.unbanked.foes_xp += scene.unbanked.foes_xp;
     let (here, apart) = (play.caller.place, scene.apart.filter(|place| play.campaign.is_bound_to(*place)));

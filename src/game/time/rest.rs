@@ -1,5 +1,6 @@
 //! The party's rest, which asks first if it could kill.
 
+use crate::game::exploration::checks;
 use crate::game::exploration::delve::{self, Delving};
 use std::collections::BTreeMap;
 
@@ -120,7 +121,15 @@ pub fn rest(
         }
     }
     let is_a_day_off = order.hours >= rest::FULL_DAY;
-    let mut rested = through(play, order, &mut |_, _| Ok(()))?;
+    let (hours, is_a_night, mut sighted) = (order.hours, order.new_day, Vec::new());
+    let mut rested = through(play, order, &mut |play, night| {
+        sighted.extend(if is_a_night { checks::in_camp(play, hours, night)? } else { Vec::new() });
+        Ok(())
+    })?;
+    let camp =
+        play.scene().journey.as_ref().filter(|it| is_a_night && it.is_camping && play.scene().is_outdoors());
+    rested.events.extend(camp.map(|it| Event::Delve(Delving::Camped(Secret::new(it.terrain.clone())))));
+    rested.events.extend(sighted.into_iter().map(|it| Event::Delve(Delving::Sighted(Box::new(it)))));
     if is_a_day_off {
         play.scene_mut().journey.iter_mut().for_each(|journey| journey.days_since_rest = 0);
         rested.events.extend(delve::refresh(play, ROAD).then_some(Event::Delve(Delving::Refreshed)));

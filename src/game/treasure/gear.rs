@@ -4,12 +4,14 @@ use crate::campaign::offer::Offer;
 use crate::dice::{Formula, NoScope};
 use crate::game::prelude::*;
 use crate::game::standing::CharacterSheet;
+use crate::game::treasure::carriers;
 use crate::reading::amounts::{Coin, GearList, Good, Thing, Worth};
 use crate::rules::amount::parse_amount;
 use crate::rules::book::kinds::Bulk;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::{Setting, TwoWeapons};
 use crate::rules::combat::ammunition::{self, Search};
+use crate::rules::combat::pursuit::Lure;
 use crate::rules::party::sheet::Sheet;
 use crate::rules::treasure::coins::Coins;
 use crate::rules::treasure::gear::{Gear, Stance};
@@ -35,6 +37,8 @@ enum Refused {
     NothingLoosed(Name),
     #[error("`bonus` goes with `count`. Leave both out to search for what the sheet says was loosed.")]
     BonusAlone,
+    #[error("There is nothing that {} could mean.", quote(.0))]
+    NoneOfThose(String),
 }
 
 impl Mistake for Refused {}
@@ -62,7 +66,9 @@ pub struct Received {
 
 pub enum Deed {
     Added(Received),
-    Dropped(Goods),
+    /// And what that throws in the way of any pursuers.
+    Dropped(Goods, Vec<Lure>),
+    PickedUp(Received),
     Wielded,
     Worn(Item),
     Stowed(Item),
@@ -211,68 +217,133 @@ pub fn add(play: &mut Play, who: Pick, list: &str, details: Details) -> Refusabl
     Ok(Geared { deed: Deed::Added(received), after: CharacterSheet::of(play, id)? })
 }
 
-/// Takes what is listed off a sheet, with any price typed for each. `uncounted` says how many a bare name is.
+/// Where goods go when they leave a character.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Parting {
+    Dropped,
+    Given,
+    Sold,
+    Stashed,
+}
+
+/// The one way by which a character gives up items or coins: by dropping, giving, selling or stashing them, or
+/// by having them taken from their body.
+pub fn part_with(play: &mut Play, id: CreatureId, goods: &Goods, how: Parting) -> Refusable<()> {
+    play.notes.is_aside = true;
+    let sheet = play.campaign.creatures.edit(id).character_mut()?;
+    sheet.coins.take(goods.coins)?;
+    remove_all(&mut sheet.gear, &goods.items)?;
+    if how != Parting::Given {
+        goods.items.iter().try_for_each(|item| carriers::require_unloaded(play, item))?;
+    }
+    Ok(())
+}
+
+pub fn remove_all(gear: &mut Gear, items: &[Item]) -> Refusable<()> {
+    for item in items {
+        let line = gear.items.iter().find(|it| it.key() == item.key()).cloned();
+        gear.remove(&line.unwrap_or(Item { count: 0, ..item.clone() }), item.count)?;
+    }
+    Ok(())
+}
+
+/// Takes what is listed off a sheet, with any price typed for each.
 pub fn take(
     play: &mut Play,
     id: CreatureId,
     list: &str,
     count: Option<i64>,
-    mut uncounted: fn(&str, i64) -> i64,
+    how: Parting,
 ) -> Refusable<(Goods, Vec<Option<Worth>>)> {
-    play.notes.is_aside = true;
-    play.apply(id, |creature, rules, cup| {
-        let (sheet, mut goods, mut prices) = (creature.character_mut()?, Goods::default(), Vec::new());
-        let mut list = list.trim();
-        let mut is_all = false;
-        if let Some((all, rest)) = list.split_once(' ')
-            && fold(all) == "all"
-            && sheet.gear.labelled(list).is_none()
-        {
-            (list, uncounted, is_all) = (rest.trim_start_matches("my "), whole_line, true);
-        }
-        if let Some(item) = sheet.gear.labelled(list).cloned() {
-            goods.items.push(
-                sheet
-                    .gear
-                    .remove(&item, limits::COUNT.check(count.unwrap_or(uncounted(list, item.count)))?)?,
-            );
-            return Ok((goods, vec![None]));
-        }
-        // A coin's name must not find `ruby (50 gp)` or `gold chain`.
-        if let (Some(coin), None) =
-            (Coin::named(list.trim_end_matches(" pieces").trim_end_matches(" coins")), count)
-        {
-            ensure!(is_all && sheet.coins[coin] > 0, Refused::HowManyCoins(sheet.coins[coin], coin));
-            goods.coins[coin] = std::mem::take(&mut sheet.coins[coin]);
-            return Ok((goods, prices));
-        }
-        for good in read(list, &Details { count, ..Details::default() }, rules)?.goods {
-            match good {
-                Good::Coins(coin, amount) => goods.add_coins(coin, &amount, &mut cup.open())?,
-                Good::Thing(mut thing) => {
-                    let mut price = thing.worth.clone();
-                    if let Some(again) = priced_again(&thing, rules) {
-                        (thing.name, price) = (again.name, again.worth);
-                    }
-                    let whole = thing
-                        .count
-                        .as_ref()
-                        .and_then(|count| sheet.gear.labelled(&format!("{count} {}", thing.name)));
-                    let (item, count) = match whole {
-                        Some(item) => (item.clone(), None),
-                        None => (sheet.gear.find_thing(&thing, rules)?.clone(), thing.count),
-                    };
-                    let count = count.map_or(Ok(uncounted(&thing.name, item.count)), |count| {
-                        goods.roll(&count, &mut cup.open())
-                    })?;
-                    goods.items.push(sheet.gear.remove(&item, limits::COUNT.check(count)?)?);
-                    prices.push(price);
+    let sheet = play.creature(id).character()?;
+    let (items, coins) = (sheet.gear.items.clone(), sheet.coins);
+    let chosen = choose(play, items, coins, list, count)?;
+    part_with(play, id, &chosen.0, how)?;
+    Ok(chosen)
+}
+
+/// What a list means among these items and coins, with any price typed for each item.
+pub fn choose(
+    play: &mut Play,
+    items: Vec<Item>,
+    mut coins: Coins,
+    list: &str,
+    count: Option<i64>,
+) -> Refusable<(Goods, Vec<Option<Worth>>)> {
+    let (rules, cup, mut gear) = (&play.rules, &mut *play.cup, Gear::holding(items));
+    let (mut goods, mut prices) = (Goods::default(), Vec::new());
+    let mut uncounted: fn(&str, i64) -> i64 = as_worded;
+    if let Some(all) = in_bulk(&gear, coins, list) {
+        ensure!(all.coins.count() > 0 || !all.items.is_empty(), Refused::NoneOfThose(list.to_owned()));
+        let prices = vec![None; all.items.len()];
+        return Ok((all, prices));
+    }
+    let mut list = list.trim();
+    let mut is_all = false;
+    if let Some((all, rest)) = list.split_once(' ')
+        && fold(all) == "all"
+        && gear.labelled(list).is_none()
+    {
+        (list, uncounted, is_all) = (rest.trim_start_matches("my "), whole_line, true);
+    }
+    if let Some(item) = gear.labelled(list).cloned() {
+        goods
+            .items
+            .push(gear.remove(&item, limits::COUNT.check(count.unwrap_or(uncounted(list, item.count)))?)?);
+        return Ok((goods, vec![None]));
+    }
+    // A coin's name must not find `ruby (50 gp)` or `gold chain`.
+    if let (Some(coin), None) =
+        (Coin::named(list.trim_end_matches(" pieces").trim_end_matches(" coins")), count)
+    {
+        ensure!(is_all && coins[coin] > 0, Refused::HowManyCoins(coins[coin], coin));
+        goods.coins[coin] = std::mem::take(&mut coins[coin]);
+        return Ok((goods, prices));
+    }
+    for good in read(list, &Details { count, ..Details::default() }, rules)?.goods {
+        match good {
+            Good::Coins(coin, amount) => goods.add_coins(coin, &amount, &mut cup.open())?,
+            Good::Thing(mut thing) => {
+                let mut price = thing.worth.clone();
+                if let Some(again) = priced_again(&thing, rules) {
+                    (thing.name, price) = (again.name, again.worth);
                 }
+                let whole =
+                    thing.count.as_ref().and_then(|count| gear.labelled(&format!("{count} {}", thing.name)));
+                let (item, count) = match whole {
+                    Some(item) => (item.clone(), None),
+                    None => (gear.find_thing(&thing, rules)?.clone(), thing.count),
+                };
+                let count = count.map_or(Ok(uncounted(&thing.name, item.count)), |count| {
+                    goods.roll(&count, &mut cup.open())
+                })?;
+                goods.items.push(gear.remove(&item, limits::COUNT.check(count)?)?);
+                prices.push(price);
             }
         }
-        sheet.coins.take(goods.coins)?;
-        Ok((goods, prices))
-    })
+    }
+    coins.take(goods.coins)?;
+    Ok((goods, prices))
+}
+
+pub fn is_valuable(item: &Item) -> bool {
+    item.worth_cp.is_some() && item.truly.is_none()
+}
+
+/// `everything`, `all coins`, `valuables` or `treasure`, unless an item has that name.
+fn in_bulk(gear: &Gear, coins: Coins, list: &str) -> Option<Goods> {
+    let folded = fold(list);
+    let word = folded.trim_start_matches("all").trim_start_matches("my").trim_start_matches("the");
+    let (with_coins, wanted): (_, fn(&Item) -> bool) = match word {
+        _ if gear.labelled(list).is_some() => return None,
+        _ if folded == "all" || word == "everything" => (true, |_| true),
+        "coins" | "money" => (true, |_| false),
+        "valuables" => (false, is_valuable),
+        "treasure" => (true, is_valuable),
+        _ => return None,
+    };
+    let items = gear.items.iter().filter(|it| wanted(it)).cloned().collect();
+    Some(Goods { coins: if with_coins { coins } else { Coins::default() }, items, ..Goods::default() })
 }
 
 /// The name and the second price in `ruby (50 gp) worth 60 gp`.
@@ -284,20 +355,12 @@ pub fn priced_again(thing: &Thing, rules: &Rules) -> Option<Thing> {
     })
 }
 
-pub fn discard(play: &mut Play, who: Pick, list: &str, count: Option<i64>) -> Refusable<Geared> {
-    let id = play.actor(Act::Bequeath, who)?;
-    Ok(Geared {
-        deed: Deed::Dropped(take(play, id, list, count, whole_line)?.0),
-        after: CharacterSheet::of(play, id)?,
-    })
-}
-
 fn whole_line(_: &str, held: i64) -> i64 {
     held
 }
 
 /// `torch` and `cutlass` are one, and `torches` all that there are.
-pub fn as_worded(name: &str, held: i64) -> i64 {
+fn as_worded(name: &str, held: i64) -> i64 {
     let noun = name.split(['(', '+']).next().unwrap_or(name).split(" of ").next().unwrap_or(name);
     let stem = noun.trim_end().strip_suffix(['s', 'S']);
     if stem.is_some_and(|stem| !stem.ends_with(['s', 'S', 'u', 'U'])) { held } else { 1 }

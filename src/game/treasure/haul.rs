@@ -7,6 +7,8 @@ use crate::game::pick::PARTY;
 use crate::game::prelude::*;
 use crate::game::standing::CharacterSheet;
 use crate::game::treasure::gear::{Received, receive};
+use crate::game::treasure::ground::{self, Lying};
+use crate::game::treasure::{stashes, trade};
 use crate::reading::amounts::{Good, at_a_glance, treasure_line};
 use crate::rules::book::rules::Rules;
 use crate::rules::treasure::gear::{find_among, stack};
@@ -48,6 +50,7 @@ pub struct Hauled {
     pub haul: Haul,
     pub unbanked: Unbanked,
     pub carried: Vec<(Name, Item)>,
+    pub lying: Vec<Lying>,
 }
 pub struct Shared {
     pub shares: Vec<(Received, CharacterSheet)>,
@@ -160,6 +163,7 @@ pub fn show(play: &mut Play) -> Refusable<Hauled> {
         haul: play.scene().haul.clone(),
         unbanked: play.scene().unbanked,
         carried: carried.collect(),
+        lying: ground::lying(play.campaign, play.scene),
     })
 }
 
@@ -173,9 +177,13 @@ fn hand_out(play: &mut Play, shares: Vec<(CreatureId, Haul)>) -> Refusable<Share
     let mut received = Vec::new();
     for (id, share) in shares {
         play.creature(id).require_alive()?;
+        play.scene_mut().banked.subtract(&share);
         let share = play
             .apply(id, |it, rules, _| receive(it.character_mut()?, as_goods(share, rules)?, false, rules))?;
         received.push((share, CharacterSheet::of(play, id)?));
+    }
+    if received.iter().any(|(_, after)| stashes::cannot_move(&after.creature, &play.rules)) {
+        play.offer(Offer::Unload);
     }
     play.offer(Offer::Bank);
     Ok(Shared { shares: received, magic_left: play.scene().haul.magic.clone() })
@@ -248,7 +256,7 @@ pub fn give(play: &mut Play, list: &str, target: Pick) -> Refusable<Shared> {
     hand_out(play, vec![(id, taken)])
 }
 
-/// What is left behind earns nothing.
+/// What is left behind earns nothing, unless its experience has been banked already.
 pub fn leave(play: &mut Play, list: Option<String>) -> Refusable<LeftBehind> {
     play.require_gm()?;
     let left = match list {
@@ -256,11 +264,19 @@ pub fn leave(play: &mut Play, list: Option<String>) -> Refusable<LeftBehind> {
         None => std::mem::take(&mut play.scene_mut().haul),
     };
     ensure!(!left.is_empty(), Refused::Empty);
-    let unbanked = &mut play.scene_mut().unbanked;
+    let scene = play.scene_mut();
+    // What stays in the haul counts as the banked part, as far as it goes.
+    let mut banked_and_left = scene.banked.clone();
+    banked_and_left.subtract(&scene.haul);
+    let banked_cp = left.clone().subtract(&banked_and_left);
+    scene.banked.subtract(&banked_and_left);
+    let unbanked = &mut scene.unbanked;
     let before = unbanked.xp();
-    unbanked.treasure_cp = (unbanked.treasure_cp - left.in_copper()).max(0);
+    unbanked.treasure_cp = (unbanked.treasure_cp - (left.in_copper() - banked_cp)).max(0);
     let forgone = before - unbanked.xp();
-    Ok(LeftBehind(as_goods(left, &play.rules)?, forgone))
+    let goods = as_goods(left, &play.rules)?;
+    ground::leave_behind(play, goods.coins, goods.items.clone())?;
+    Ok(LeftBehind(goods, forgone))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -314,6 +330,10 @@ pub fn bank(play: &mut Play, target: Option<String>) -> Refusable<Banked> {
     ensure!(unbanked.xp() > 0, Refused::NothingToBank);
     let each = unbanked.xp() / ids.len() as i64;
     play.withdraw(|offer| *offer == Offer::Award);
+    play.scene_mut().banked = Haul { magic: Vec::new(), ..play.scene().haul.clone() };
+    if play.scene().is_in_town() && trade::has_valuables(play.campaign, play.scene) {
+        play.offer(Offer::SellValuables);
+    }
     let shares =
         ids.into_iter().map(|id| play.apply(id, |it, rules, _| advancement::earn(it, each, true, rules)));
     Ok(Banked { unbanked, each, shares: shares.collect::<Refusable<_>>()? })

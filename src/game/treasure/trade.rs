@@ -1,9 +1,11 @@
 //! Buying, selling and giving, and what a new character starts with.
 
 use crate::campaign::offer::Offer;
+use crate::campaign::stash::Stash;
 use crate::game::prelude::*;
 use crate::game::standing::CharacterSheet;
-use crate::game::treasure::gear::{Received, as_worded, priced_again, receive, take};
+use crate::game::treasure::gear::{Parting, Received, is_valuable, part_with, priced_again, receive, take};
+use crate::ids::SceneId;
 use crate::reading::amounts::{Coin, Good, Worth, leading_amount};
 use crate::rules::book::rules::Rules;
 use crate::rules::book::wares::Price;
@@ -29,6 +31,8 @@ enum Refused {
     ToSelf(Name),
     #[error("{0} cannot afford any of the pack.")]
     Penniless(Name),
+    #[error("No character of yours here has any valuables to sell.")]
+    NoValuables,
 }
 
 impl Mistake for Refused {}
@@ -40,6 +44,9 @@ pub enum Trade {
     Gave(Name, Received),
     Endowed(Dice, Coins),
 }
+
+/// Each character or stash, what was sold from it, and the price.
+pub struct SoldValuables(pub Vec<(Name, Vec<Item>, Coins)>);
 
 /// `after` is whoever now holds the goods, or who sold them.
 pub struct Traded {
@@ -192,7 +199,7 @@ pub fn resale(item: &Item, rules: &Rules) -> Option<i64> {
 pub fn sell(play: &mut Play, who: Pick, list: &str) -> Refusable<Traded> {
     let id = play.actor(Act::Bequeath, who)?;
     let priced = with_prices(list);
-    let ((sold, prices), mut copper) = (take(play, id, &priced, None, as_worded)?, 0_i64);
+    let ((sold, prices), mut copper) = (take(play, id, &priced, None, Parting::Sold)?, 0_i64);
     ensure!(sold.coins == Coins::default(), Refused::Coins);
     for (item, price) in sold.items.iter().zip(prices) {
         // `2 gems (50 gp)` picks out those gems, and names no other price.
@@ -207,13 +214,60 @@ pub fn sell(play: &mut Play, who: Pick, list: &str) -> Refusable<Traded> {
     Ok(Traded { trade: Trade::Sold(sold.items, Coins::worth(copper)), after: CharacterSheet::of(play, id)? })
 }
 
+/// Those here whom the caller may act for, and who have something to sell at its worth.
+fn with_valuables(play: &Play) -> Vec<CreatureId> {
+    let has_some = |it: &Creature| {
+        it.is_in_party() && it.sheet().is_some_and(|it| it.gear.items.iter().any(is_valuable))
+    };
+    let able = |id: &CreatureId| play.require_control(*id).is_ok() && play.may(Act::Bequeath, *id).is_ok();
+    play.present(has_some).into_iter().filter(able).collect()
+}
+
+/// The valuables of all the caller's characters. A GM sells the whole party's, and those in its stashes.
+pub fn sell_valuables(play: &mut Play) -> Refusable<SoldValuables> {
+    let (mut sold, worth) = (Vec::new(), |items: &[Item]| {
+        Coins::worth(
+            items.iter().fold(0, |sum: i64, it| sum.saturating_add(it.worth_cp.unwrap_or(0) * it.count)),
+        )
+    });
+    for id in with_valuables(play) {
+        let id = play.actor(Act::Bequeath, id)?;
+        let items =
+            play.creature(id).character()?.gear.items.iter().filter(|it| is_valuable(it)).cloned().collect();
+        let goods = Goods { items, ..Goods::default() };
+        part_with(play, id, &goods, Parting::Sold)?;
+        let price = worth(&goods.items);
+        play.campaign.creatures.edit(id).character_mut()?.coins.add(price)?;
+        sold.push((play.creature(id).name.clone(), goods.items, price));
+    }
+    let is_sold = |it: &Stash| {
+        play.is_gm() && it.scene == play.scene && it.is_a_store() && it.items.iter().any(is_valuable)
+    };
+    for key in play.campaign.stashes.keys_where(is_sold) {
+        let stash = play.campaign.stashes.edit(key);
+        let items: Vec<_> = stash.items.extract_if(.., |it| is_valuable(it)).collect();
+        let price = worth(&items);
+        stash.coins.add(price)?;
+        sold.push((stash.name.clone(), items, price));
+    }
+    ensure!(!sold.is_empty(), Refused::NoValuables);
+    Ok(SoldValuables(sold))
+}
+
+pub fn has_valuables(campaign: &Campaign, scene: SceneId) -> bool {
+    let party = campaign.creatures.values().filter(|it| it.scene == scene && it.is_in_party());
+    let stores = campaign.stashes.values().filter(|it| it.scene == scene && it.is_a_store());
+    let carried = party.filter_map(Creature::sheet).flat_map(|it| &it.gear.items);
+    carried.chain(stores.flat_map(|it| &it.items)).any(is_valuable)
+}
+
 pub fn give(play: &mut Play, who: Pick, list: &str, count: Option<i64>, target: Pick) -> Refusable<Traded> {
     let (id, to) = (play.actor(Act::Bequeath, who)?, play.find(target)?);
     let giver = play.creature(id).name.clone();
     ensure!(id != to, Refused::ToSelf(giver));
     play.require_in_play(to)?;
     play.creature(to).require_alive()?;
-    let (goods, _) = take(play, id, list, count, as_worded)?;
+    let (goods, _) = take(play, id, list, count, Parting::Given)?;
     let received = play.apply(to, |it, rules, _| receive(it.character_mut()?, goods, false, rules))?;
     Ok(Traded { trade: Trade::Gave(giver, received), after: CharacterSheet::of(play, to)? })
 }

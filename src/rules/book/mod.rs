@@ -7,6 +7,7 @@ pub mod format_2;
 pub mod hit_dice;
 pub mod kinds;
 pub mod monsters;
+pub mod movement;
 pub mod overlay;
 pub mod rulebook;
 pub mod rules;

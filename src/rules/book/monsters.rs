@@ -51,6 +51,12 @@ pub struct Terrain {
     pub lost: Within<0, 6>,
     pub wandering: Within<0, 6>,
     pub table: Name,
+    /// A night here is spent at an inn, and not in a camp.
+    #[serde(default)]
+    pub inns: bool,
+    /// Thick woods, in which pursuers are easier to lose.
+    #[serde(default)]
+    pub cover: bool,
 }
 
 aliased!(Monster, Terrain);

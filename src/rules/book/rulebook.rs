@@ -3,6 +3,7 @@
 use crate::dice::NoScope;
 use crate::rules::book::catalogue::{Catalogue, is_same_noun};
 use crate::rules::book::monsters::{Monster, RiderRule, Terrain};
+use crate::rules::book::movement::{Carrier, Pursuer, Weight};
 use crate::rules::book::skills::{Skill, Turning};
 use crate::rules::book::spells::SpellRule;
 use crate::rules::book::wares::{Price, Valuables};
@@ -40,6 +41,7 @@ const BUILT_IN: [&str; 2] = [
         "classic-skills",
         "classic-spells",
         "treasure",
+        "movement",
         "monsters"
     ),
     file_of!(
@@ -50,6 +52,7 @@ const BUILT_IN: [&str; 2] = [
         "hyborian-skills",
         "hyborian-spells",
         "treasure",
+        "movement",
         "monsters"
     ),
 ];
@@ -87,6 +90,9 @@ pub struct Figures {
     pub riders: Catalogue<RiderRule>,
     pub wandering: Catalogue<Vec<String>>,
     pub terrain: Catalogue<Terrain>,
+    pub carriers: Catalogue<Carrier>,
+    pub weights: BTreeMap<Name, Weight>,
+    pub pursuers: Catalogue<Pursuer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

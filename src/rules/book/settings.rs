@@ -8,7 +8,8 @@ use crate::text::{keyword, keywords, quote};
 
 keywords! {
     pub enum Preset { Classic, Hyborian }
-    pub enum Switch { Off, On }
+    #[derive(Default)]
+    pub enum Switch { #[default] Off, On }
     pub enum HitPoints { Kept, Daily }
     pub enum Death { Ladder, Level }
     pub enum TwoWeapons { BetterDie, Stance }
@@ -17,6 +18,8 @@ keywords! {
     pub enum BadMorning { Lethal, Collapse }
     pub enum SanityRecovery { None, Rest }
     pub enum FailedCasting { Works, Fizzles }
+    #[derive(Default)]
+    pub enum Lodging { #[default] Off, Poor, Common, Fine }
 }
 
 impl Switch {
@@ -38,10 +41,10 @@ enum Refused {
 impl Mistake for Refused {}
 
 macro_rules! settings {
-    ($($field:ident $variant:ident: $kind:ident = $classic:ident / $hyborian:ident,)+) => {
+    ($($(#[$meta:meta])* $field:ident $variant:ident: $kind:ident = $classic:ident / $hyborian:ident,)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-        pub struct Settings { $(pub $field: $kind,)+ }
+        pub struct Settings { $($(#[$meta])* pub $field: $kind,)+ }
 
         keywords! { pub enum Setting { $($variant,)+ } }
 
@@ -97,6 +100,10 @@ settings! {
     bad_morning BadMorning: BadMorning = Lethal / Lethal,
     sanity_recovery SanityRecovery: SanityRecovery = None / None,
     failed_casting FailedCasting: FailedCasting = Works / Works,
+    #[serde(default)]
+    wages Wages: Switch = Off / Off,
+    #[serde(default)]
+    lodging Lodging: Lodging = Off / Off,
 }
 
 impl Settings {

@@ -7,4 +7,5 @@ pub mod foe;
 pub mod odds;
 pub mod pattern;
 pub mod procedures;
+pub mod pursuit;
 pub mod strike;

@@ -20,7 +20,8 @@ pub struct Load {
 impl Load {
     pub fn of(sheet: &Sheet, rules: &Rules) -> Self {
         let (mut items, mut points) = (sheet.coins.count() / COINS_AN_ITEM, 0);
-        for item in &sheet.gear.items {
+        // A beast or a cart is led, not carried.
+        for item in sheet.gear.items.iter().filter(|it| it.kind.is_some() || it.carrier(rules).is_none()) {
             let worn = sheet.gear.armour().is_some_and(|armour| armour == item);
             if worn {
                 points += item.standard(rules).map_or(0, |standard| standard.points_worn.0);

@@ -63,6 +63,11 @@ pub struct Gear {
 }
 
 impl Gear {
+    /// With nothing in use, as in a stash.
+    pub fn holding(items: Vec<Item>) -> Self {
+        Self { items, ..Self::default() }
+    }
+
     fn keyed(&self, key: &Option<String>) -> Option<&Item> {
         let key = key.as_ref()?;
         self.items.iter().find(|item| key.starts_with(item.name.key()) && item.key() == *key)

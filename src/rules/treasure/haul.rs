@@ -64,6 +64,19 @@ impl Haul {
         self.valuables.iter().fold(self.coins.in_copper(), |sum, it| sum.saturating_add(it.copper * it.count))
     }
 
+    /// Takes out as much of `other`'s coins and valuables as it has, and returns what those were worth.
+    pub fn subtract(&mut self, other: &Self) -> i64 {
+        let before = self.in_copper();
+        other.coins.each().for_each(|(coin, count)| self.coins[coin] -= count.min(self.coins[coin]));
+        for gone in &other.valuables {
+            let alike =
+                self.valuables.iter_mut().find(|it| it.name.matches(&gone.name) && it.copper == gone.copper);
+            alike.into_iter().for_each(|it| it.count -= gone.count.min(it.count));
+        }
+        self.valuables.retain(|it| it.count > 0);
+        before - self.in_copper()
+    }
+
     pub fn add(&mut self, more: Self) -> Refusable<()> {
         self.coins.add(more.coins)?;
         for valuable in more.valuables {

@@ -3,6 +3,7 @@
 use crate::markdown::clip;
 use crate::reading::powers::is_silver;
 use crate::rules::book::catalogue::is_same_noun;
+use crate::rules::book::movement::Carrier;
 use crate::rules::cup::Modifiers;
 use crate::rules::treasure::coins::Coins;
 use crate::secret::Secret;
@@ -132,6 +133,11 @@ impl Item {
         self.dice(rules).is_some() && !self.is(rules, |standard| standard.damage.is_some() && !standard.melee)
     }
 
+    /// The beast or vehicle that this is. A jade horse with a price on it is neither.
+    pub fn carrier<'a>(&self, rules: &'a Rules) -> Option<(&'a Name, &'a Carrier)> {
+        carrier_named(self.name.as_typed(), rules).filter(|_| self.worth_cp.is_none() && self.truly.is_none())
+    }
+
     pub fn bulk(&self, rules: &Rules) -> Bulk {
         let unwieldy = self.is(rules, |standard| standard.two_handed || standard.shield.is_some());
         let given = self.size.or_else(|| self.standard(rules)?.size);
@@ -157,4 +163,12 @@ fn kind_of(name: &str, rules: &Rules) -> Option<Name> {
             fold(&ending).trim_end_matches('s') == kind.key() && rules.book.standard(&kind)?.armour.is_some();
         (from == 0 && !is_a_trinket || !is_only_a_material).then_some(kind)
     })
+}
+
+/// `mule 2`, `mule (Bess)` and `Bess the mule` are mules.
+pub fn carrier_named<'a>(name: &str, rules: &'a Rules) -> Option<(&'a Name, &'a Carrier)> {
+    let own = name.split('(').next()?.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+    let words: Vec<_> = own.split_whitespace().collect();
+    (words.len().saturating_sub(2)..words.len())
+        .find_map(|from| rules.book.carriers.get(&words[from..].join(" ")))
 }

@@ -7,3 +7,4 @@ pub mod goods;
 pub mod haul;
 pub mod hoards;
 pub mod item;
+pub mod movement;

@@ -2,8 +2,10 @@
 
 use super::here::Here;
 use super::terms::{Terms, figure, in_play};
+use crate::campaign::offer::PursuitOrder;
 use crate::campaign::offer::{Meeting, Wanderers};
 use crate::campaign::tables::KeptMonster;
+use crate::game::combat::pursuit;
 use crate::game::combat::{attacks, bestiary, encounter, foes};
 use crate::ids::CreatureId;
 use crate::limits;
@@ -69,5 +71,22 @@ pub fn correct(here: Here, foes: Vec<CreatureId>, read: KeptMonster, keep: bool)
         form: Some((Form { title: "How it should read", fields }, None)),
         manner: Manner::Discreet,
         ..Terms::with_action("Correct it", applies, action)
+    }
+}
+
+pub fn pursue(here: Here, rolls: i64, order: PursuitOrder) -> Terms {
+    let flight = here.scene.flight.as_ref().filter(|it| it.rolls == rolls && !it.is_settled);
+    let label = match flight.and_then(|it| it.chase) {
+        _ if order.confirmed => "Run on anyway",
+        _ if order.to_the_end => "Run it to the end (GM)",
+        Some(_) if here.scene.is_outdoors() => "Pursuit: another day (GM)",
+        Some(_) => "Pursuit: a round (GM)",
+        None => "Pursuit (GM)",
+    };
+    let terms = Terms::new(label, flight.is_some(), move |play, _| pursuit::roll(play, order));
+    if order.confirmed {
+        Terms { manner: Manner::Discreet, ..terms.grave() }
+    } else {
+        terms.of_gm(Manner::Discreet)
     }
 }

@@ -41,6 +41,7 @@ impl Terms {
 
             Offer::Critical { who, strike, day, .. } => combat::critical(here, who, strike, day),
             Offer::Morale { day } => combat::morale(here, day),
+            Offer::Pursue { rolls, order } => combat::pursue(here, rolls, order),
             Offer::Rout { foes } => combat::rout(here, foes),
             Offer::Encounter { met, day } => combat::encounter(here, met, day),
             Offer::Meet { foes, surprised, step } => combat::meet(here, foes, surprised, step),
@@ -87,6 +88,9 @@ impl Terms {
             Offer::StartingGold { who } => treasure::starting_gold(here, who),
             Offer::Pack { who } => treasure::pack(here, who),
             Offer::Share => treasure::share(here),
+            Offer::PickUp => treasure::pick_up(here),
+            Offer::Unload => treasure::unload(here),
+            Offer::SellValuables => treasure::sell_valuables(here),
             Offer::Bank => treasure::bank(here),
             Offer::Hoard { kind, band, day, .. } => treasure::hoard(here, kind, band, day),
         })

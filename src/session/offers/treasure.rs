@@ -2,7 +2,8 @@
 
 use super::here::Here;
 use super::terms::Terms;
-use crate::game::treasure::{gear, haul, trade};
+use crate::game::pick::Pick;
+use crate::game::treasure::{gear, ground, haul, stashes, trade};
 use crate::ids::CreatureId;
 use crate::session::reply::Manner;
 use crate::text::Name;
@@ -58,4 +59,21 @@ pub fn hoard(here: Here, kind: String, band: Option<Name>, day: i64) -> Terms {
         move |play, _| haul::roll(play, &kind),
     )
     .of_gm(Manner::Discreet)
+}
+
+pub fn pick_up(here: Here) -> Terms {
+    let applies = !ground::lying(here.campaign, here.id).is_empty();
+    Terms::new("Pick up all that lies here", applies, |play, _| ground::pick_up(play, Pick::Default, None))
+        .shared(Manner::Public)
+}
+
+pub fn unload(here: Here) -> Terms {
+    let rules = here.campaign.rules();
+    let applies = here.anyone(|it| stashes::cannot_move(it, &rules));
+    Terms::new("Stash the excess", applies, |play, _| stashes::unload(play)).shared(Manner::Public)
+}
+
+pub fn sell_valuables(here: Here) -> Terms {
+    let applies = here.scene.is_in_town() && trade::has_valuables(here.campaign, here.id);
+    Terms::new("Sell all valuables", applies, |play, _| trade::sell_valuables(play)).shared(Manner::Public)
 }

@@ -8,6 +8,7 @@ use crate::game::admin::setup;
 use crate::game::adventure::moving;
 use crate::game::by_post::requests;
 use crate::game::combat::{attacks, bestiary, encounter, fight, foes};
+use crate::game::exploration::town;
 use crate::game::exploration::{delve, rolling, travel};
 use crate::game::pick::PARTY;
 use crate::game::play::Play;
@@ -15,6 +16,7 @@ use crate::game::rolls::free;
 use crate::game::standing::Standing;
 use crate::game::time::{rest, rounds};
 use crate::game::treasure::haul;
+use crate::game::treasure::trade;
 use crate::limits;
 use crate::markdown::escape;
 use crate::post::{Accent, Field, Form, LONGEST};
@@ -29,6 +31,7 @@ use crate::rules::treasure::item::Item;
 use crate::session::offers::{Owner, in_play};
 use crate::session::panel::adventure;
 use crate::session::panel::frame::{Choice, Panel, Step, bands, names};
+use crate::session::panel::wandering::wandering_page;
 use crate::session::pasting;
 use crate::session::reply::Manner;
 use crate::text::{fold, keyword};
@@ -54,6 +57,7 @@ pub fn panel(play: &mut Play, page: Page) -> Refusable<Panel> {
         PageKind::Hand => hand_page(play, page),
         PageKind::Power => powers::power_page(play, page),
         PageKind::More => Some(more_page(play, page)),
+        PageKind::Wandering => Some(wandering_page(play, page)),
         PageKind::Settings => Some(settings_page(play, page)),
         PageKind::Setting => setting_page(play, page),
         _ => None,
@@ -153,6 +157,13 @@ fn encounter_page(play: &Play, page: Page) -> Panel {
     panel.menu("A monster", kept.chain(play.rules.book.monsters.names()).map(Choice::new), |name| {
         Step::discreetly(|play| encounter::roll(play, Some(name), None))
     });
+    let left = play.present(Creature::is_hidden).into_iter().filter(|id| play.scene().foes_left.contains(id));
+    panel.menu_of(
+        usize::MAX,
+        "Foes left behind",
+        left.map(|id| Choice::new(play.creature(id).name.as_typed())),
+        |names| Step::discreetly(|play| foes::reveal(play, Some(names))),
+    );
     panel.button("Wandering monster", Step::discreetly(|play| encounter::roll(play, None, None)));
     let count = Field { is_required: false, ..Field::new("How many; rolled if empty", limits::NAME.most) };
     let form =
@@ -195,6 +206,9 @@ fn treasure_page(play: &mut Play, page: Page) -> Refusable<Panel> {
     }
     if scene.unbanked.xp() > 0 {
         panel.button("Bank the experience", Step::act(|play| haul::bank(play, None)));
+    }
+    if scene.fight.is_none() && trade::has_valuables(play.campaign, play.scene) {
+        panel.button("Sell all valuables", Step::act(trade::sell_valuables));
     }
     Ok(panel)
 }
@@ -271,9 +285,13 @@ fn more_page(play: &Play, page: Page) -> Panel {
             panel.button("End the delve", Step::act(delve::end));
         }
     }
-    if !play.present(Creature::is_hidden).is_empty() {
+    if scene.fight.is_none() && !scene.is_in_town() {
+        panel.button("Reach a town", Step::act(town::arrive));
+    }
+    if play.present(Creature::is_hidden).iter().any(|id| !scene.foes_left.contains(id)) {
         panel.button("Reveal hidden foes", Step::discreetly(|play| foes::reveal(play, None)));
     }
+    panel.link("Wanderers", PageKind::Wandering);
     panel.link("House rules", PageKind::Settings);
     panel
 }

@@ -2,7 +2,7 @@
 
 use crate::game::play::Play;
 use crate::game::standing::CharacterSheet;
-use crate::game::treasure::{gear, trade};
+use crate::game::treasure::{gear, ground, stashes, trade};
 use crate::ids::CreatureId;
 use crate::markdown::escape;
 use crate::post::Accent;
@@ -70,8 +70,18 @@ pub fn gear_page(play: &Play, id: CreatureId, page: Page) -> Refusable<Panel> {
     }
     panel.menu("Give", carried(&|_| true), move |item| Step::Go(page.about(PageKind::Give, &item)));
     panel.menu("Drop", carried(&|_| true), move |item| {
-        Step::act(move |play| gear::discard(play, id.into(), &item, None))
+        Step::act(move |play| ground::discard(play, id.into(), &format!("all {item}"), None))
     });
+    if is_peace && sheet.gear.items.iter().any(gear::is_valuable) {
+        panel.button(
+            "Sell all valuables",
+            Step::act(move |play| trade::sell(play, id.into(), "all valuables")),
+        );
+    }
+    if stashes::cannot_move(play.creature(id), rules) {
+        panel.button("Stash the excess", Step::act(stashes::unload));
+    }
+    panel.link("Stashes", PageKind::Stash);
     Ok(panel)
 }
 

@@ -8,4 +8,6 @@ pub mod kit;
 pub mod magic;
 pub mod player;
 pub mod powers;
+mod stashes;
 pub mod taps;
+mod wandering;

@@ -21,6 +21,7 @@ use crate::session::panel::combat::{attack_page, attacks_of};
 use crate::session::panel::frame::{Choice, Panel, Step, names};
 use crate::session::panel::kit;
 use crate::session::panel::magic::{cast_page, spells_of, spells_to_choose};
+use crate::session::panel::stashes;
 use crate::session::reply::Manner;
 use crate::text::fold;
 use crate::view::panel::page::{Page, PageKind, tag};
@@ -53,6 +54,7 @@ pub fn panel(play: &Play, page: Page) -> Refusable<Panel> {
         PageKind::Cast => cast_page(play, id, page),
         PageKind::Gear => Some(kit::gear_page(play, id, page)?),
         PageKind::Give => kit::give_page(play, id, page),
+        PageKind::Stash => Some(stashes::stash_page(play, id, page)?),
         PageKind::Sheet => Some(Panel::new(page, sight.read(&CharacterSheet::of(play, id)?), Accent::Calm)),
         _ => None,
     };
@@ -102,6 +104,7 @@ fn home(play: &Play, id: CreatureId, page: Page) -> Refusable<Panel> {
         attacks_of(play, id, &mut panel);
         spells_of(play, id, &mut panel);
         deeds_of(play, id, &mut panel);
+        stashes::running_and_picking_up(play, id, &mut panel);
     }
     let chooses_spells =
         is_free && !to_choose.is_empty() && scene.fight.is_none() && sheet.book.iter().all(|it| !it.studied);

@@ -44,7 +44,7 @@ impl Mistake for Misread {}
 
 /// The file's fields, apart from `format`, `characters` and `log`.
 pub fn fields_of(campaign: &Campaign) -> Value {
-    let Setup { name, preset, settings, pace, paused_at } = &*campaign.setup;
+    let Setup { name, preset, settings, pace, paused_at, wandering } = &*campaign.setup;
     let apart: BTreeMap<_, _> = campaign.scenes.iter().filter(|(id, _)| **id != MAIN).collect();
     let mut time = json!(campaign.scenes[MAIN]);
     let haul = take(&mut time, "haul");
@@ -60,6 +60,7 @@ pub fn fields_of(campaign: &Campaign) -> Value {
         "adventure_maps": *campaign.pictures,
         "requests": *campaign.requests, "secrets": *campaign.secrets,
         "portraits": *campaign.portraits, "notes": *campaign.notebook, "quiet": *campaign.quiet, "paused_at": paused_at,
+        "wandering": wandering, "stashes": campaign.stashes.values().collect::<Vec<_>>(),
     })
 }
 
@@ -138,7 +139,8 @@ pub fn campaign_of(
         let put = campaign.put(kind, key, Some(&upgrade(version, &rules, kind, &record.to_string())));
         put.map_err(|it| Misread(format!("{at}.{}", it.path).trim_matches('.').to_owned(), it.cause))
     };
-    let setup = json!({"name": field("name"), "preset": preset, "settings": field("settings"), "pace": field("pace"), "paused_at": field("paused_at")});
+    let wandering = Some(field("wandering")).filter(|it| !it.is_null()).unwrap_or(json!({}));
+    let setup = json!({"wandering": wandering, "name": field("name"), "preset": preset, "settings": field("settings"), "pace": field("pace"), "paused_at": field("paused_at")});
     put("", SETUP, "0", setup)?;
     put("rulebook", "rulebook", "0", rulebook)?;
     put("", "seats", "0", json!({"gms": [], "channels": field("channels")}))?;
@@ -157,6 +159,11 @@ pub fn campaign_of(
     }
     let adventures = Option::<Vec<Value>>::deserialize(field("adventures"))
         .map_err(|error| mistake("adventures", &error.to_string()))?;
+    let stashes = Option::<Vec<Value>>::deserialize(field("stashes"))
+        .map_err(|error| mistake("stashes", &error.to_string()))?;
+    for (index, stash) in stashes.into_iter().flatten().enumerate() {
+        put(&format!("stashes[{index}]"), "stash", &index.to_string(), stash)?;
+    }
     let mut ids = BTreeSet::new();
     for (index, mut listed) in adventures.into_iter().flatten().enumerate() {
         let (at, id) = (format!("adventures[{index}]"), take(&mut listed, "id"));
@@ -194,7 +201,7 @@ mod tests {
         let fields = fields_of(&campaign);
         for (kind, ..) in campaign.records() {
             let is_keyed = KEYED.iter().any(|(name, keyed)| *keyed == kind && fields[name].is_object());
-            let has_its_own_fields = [SETUP, "rulebook", "adventure", CREATURE].contains(&kind);
+            let has_its_own_fields = [SETUP, "rulebook", "adventure", "stash", CREATURE].contains(&kind);
             assert!(is_keyed || has_its_own_fields || LEFT_BEHIND.contains(&kind), "no export has {kind}");
         }
     }

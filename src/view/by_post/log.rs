@@ -43,7 +43,7 @@ pub struct Excerpt<'a> {
 impl Tell for Excerpt<'_> {
     fn tell(&self, pen: &mut Pen) {
         let entry = self.entry;
-        let link = entry.message.filter(|_| !entry.is_taken_back()).map(|message| {
+        let link = entry.message.filter(|_| !(entry.undone && entry.voice.is_some())).map(|message| {
             format!("https://discord.com/channels/{}/{}/{message}", self.guild, entry.channel)
         });
         let place =

@@ -1,7 +1,9 @@
 //! The dungeon turn, and the road.
 
 use crate::campaign::scene::Delve;
+use crate::campaign::wandering::WanderingRates;
 use crate::game::exploration::delve::{Delved, Delving, Lit};
+use crate::game::exploration::town::InTown;
 use crate::game::exploration::travel::Travelled;
 use crate::game::exploration::wanderers::Sighted;
 use crate::game::triggers::Triggered;
@@ -10,7 +12,13 @@ use crate::view::prelude::*;
 
 impl Tell for Delved {
     fn tell(&self, pen: &mut Pen) {
-        let Self::Began { is_new, level, table } = self else { return say!(pen, "The delve is over.") };
+        let (is_new, level, table) = match self {
+            Self::Began { is_new, level, table } => (is_new, level, table),
+            Self::Ended(left) => {
+                say!(pen, "The delve is over.");
+                return left.tell(pen);
+            }
+        };
         let verb = if *is_new { "begins" } else { "goes on" };
         say!(pen, "**The delve** {verb}. Each `/turn` burns light, and brings a rest nearer.");
         pen.about(level, |pen, level| say!(pen, "-# Dungeon level {level}."));
@@ -24,6 +32,11 @@ impl Tell for Delving {
     fn tell(&self, pen: &mut Pen) {
         let news = match self {
             Self::Sighted(sighted) => return sighted.tell(pen),
+            Self::Camped(terrain) => {
+                return pen.about(terrain, |pen, terrain| {
+                    say!(pen, "-# A camp in the wild ({terrain}) is checked for wanderers, until `/town`.")
+                });
+            }
             Self::RestIsDue => "A turn's rest is due: `/turn rest:true`.",
             Self::Wearied => "With no rest, the party is **weary**, until it rests for a turn.",
             Self::Refreshed => "The party is no longer weary.",
@@ -77,6 +90,11 @@ impl Tell for Triggered {
         if self.morale_is_due {
             say!(pen, "The foes' morale is due a test.");
         }
+        if let Some(left) = &self.escaped {
+            say!(pen, "With no pursuit, **they get away**.");
+            left.tell(pen);
+        }
+        self.upkeep.tell(pen);
     }
 }
 
@@ -92,6 +110,7 @@ impl Tell for Travelled {
             with(", at ", pace),
             nights.day + 1
         );
+        self.left.tell(pen);
         if self.eaten > 0 {
             say!(pen, "Rations: {} eaten, {} left.", self.eaten, self.food_left);
         }
@@ -107,6 +126,7 @@ impl Tell for Travelled {
         }
         nights.events.tell(pen);
         nights.sleepers.tell(pen);
+        self.upkeep.tell(pen);
         if nights.days < nights.order.days {
             say!(pen, "The journey stops early, because someone is dying.");
         }
@@ -126,7 +146,10 @@ impl Tell for Travelled {
 impl Tell for Delve {
     fn tell(&self, pen: &mut Pen) {
         let check = self.last_check.as_ref().and_then(|face| pen.open(face)).map(|face| {
-            format!("d6 [{face}], {}", if *face <= self.chance() { "something" } else { "quiet" })
+            format!(
+                "d6 [{face}], {}",
+                if *face <= self.last_chance.or(self.chance).unwrap_or(1) { "something" } else { "quiet" }
+            )
         });
         say!(
             pen,
@@ -135,5 +158,38 @@ impl Tell for Delve {
             count(self.rounds_since_rest.split(Span::TURN).0, "turn"),
             with(" Last wandering check: ", check)
         );
+    }
+}
+
+impl Tell for InTown {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "The party is **in town**, where nights need no watch.");
+        self.0.tell(pen);
+    }
+}
+
+impl Tell for WanderingRates {
+    fn tell(&self, pen: &mut Pen) {
+        let at = |checks: i64, chance: Option<i64>| match (checks, chance) {
+            (0, _) | (_, Some(0)) => "no check".to_owned(),
+            (_, Some(chance)) => format!("{}, at {chance} in 6", count(checks, "check")),
+            (_, None) => format!("{}, at the terrain's chance", count(checks, "check")),
+        };
+        let (delve, by_night) = (Some(self.delve_chance()), self.road_night.chance.or(self.road.chance));
+        let every = if self.turns_between_checks() == 1 {
+            "turn".to_owned()
+        } else {
+            count(self.turns_between_checks(), "turn")
+        };
+        say!(pen, "**Wandering monsters**");
+        say!(pen, "A delve, every {}: {}", every, at(1, delve));
+        say!(
+            pen,
+            "A night in a delve: {}",
+            at(self.delve_night.checks_if_set(), self.delve_night.chance.or(delve))
+        );
+        say!(pen, "A day on the road: {}", at(self.road.often.unwrap_or(1), self.road.chance));
+        say!(pen, "The night after it: {}", at(self.road_night.checks_if_set(), by_night));
+        say!(pen, "A `/rest` in the wild: {}", at(self.road_night.often.unwrap_or(1), by_night));
     }
 }

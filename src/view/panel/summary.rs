@@ -136,6 +136,8 @@ pub fn explain(setting: Setting) -> &'static str {
         Setting::DrainCap => "A drained level can never raise hit points",
         Setting::BadMorning => "Whether a morning's low roll can kill, or only collapse",
         Setting::SanityRecovery => "Whether a full day's rest gives back a point of sanity",
+        Setting::Wages => "Employers pay their retainers 1 gp a level each day",
+        Setting::Lodging => "Each day in town costs 5 sp, 1 gp or 5 gp a head, and 5 sp a beast",
         Setting::FailedCasting => "Whether a spell still works when its casting save fails",
     }
 }

@@ -5,6 +5,8 @@ use crate::rules::combat::foe::Foe;
 use crate::rules::combat::pattern::attack_routine;
 use crate::rules::magic::casting::repertoire;
 use crate::rules::party::sheet::Scores;
+use crate::rules::span::Span;
+use crate::rules::treasure::movement;
 use crate::view::powers::in_brief;
 use strum::VariantArray;
 
@@ -210,6 +212,9 @@ impl CharacterSheet {
                 miles / 2,
                 miles / 3
             );
+        } else {
+            let feet = movement::rate_for(&self.creature, Span::ROUND, &self.rules);
+            say!(pen, "Moves {feet}' a turn; {}' a round, or {feet}' running", feet / 3);
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::game::treasure::trade::{Trade, Traded};
 use crate::markdown::escape;
 use crate::rules::book::rules::Rules;
 use crate::rules::combat::armour;
+use crate::rules::combat::pursuit::Lure;
 use crate::rules::party::sheet::Sheet;
 use crate::rules::treasure::coins::Coins;
 use crate::rules::treasure::encumbrance::{Burden, Load};
@@ -38,9 +39,14 @@ impl Tell for Geared {
         let (name, sheet, rules) = (&self.after.creature.name, &self.after.sheet, &self.after.rules);
         match &self.deed {
             Deed::Added(received) => pen.received(&format!("{name} takes"), received, &self.after),
-            Deed::Dropped(goods) => {
-                pen.listing(&format!("{name} drops"), goods_of(goods.coins, &goods.items))
+            Deed::Dropped(goods, lures) => {
+                pen.listing(&format!("{name} drops"), goods_of(goods.coins, &goods.items));
+                if !lures.is_empty() {
+                    let oil = when(lures.contains(&Lure::BurningOil), "The oil is set alight. ");
+                    say!(pen, "-# {oil}It may stop any pursuers, at the GM's next roll.");
+                }
             }
+            Deed::PickedUp(received) => pen.received(&format!("{name} picks up"), received, &self.after),
             Deed::Wielded => {
                 say!(pen, "{name} wields {}.", in_hand(sheet, rules).unwrap_or_default());
                 if armour::stance_this_round(&self.after.creature, rules) != armour::stance(sheet, rules) {

@@ -2,6 +2,7 @@
 
 use crate::campaign::scene::Unbanked;
 use crate::game::treasure::haul::{Banked, Found, Hauled, Identified, LeftBehind, Shared};
+use crate::game::treasure::stashes::cannot_move;
 use crate::markdown::escape;
 use crate::rules::treasure::coins::Coins;
 use crate::rules::treasure::haul::Haul;
@@ -34,7 +35,7 @@ impl Pen {
         haul.magic.iter().for_each(|it| self.truth(it, ""));
     }
 
-    fn truth(&mut self, strange: &Item, carrier: &str) {
+    pub fn truth(&mut self, strange: &Item, carrier: &str) {
         if let Some(truly) = &strange.truly {
             self.about(truly, |pen, (name, bonus)| {
                 say!(
@@ -87,6 +88,14 @@ impl Tell for Hauled {
         }
         pen.haul(&self.haul);
         self.carried.iter().for_each(|(name, item)| pen.truth(item, &format!("{name}'s ")));
+        for lying in &self.lying {
+            let lead = lying
+                .body
+                .as_ref()
+                .map_or("On the ground:".to_owned(), |(_, name)| format!("On {name}'s body:"));
+            pen.listing(&lead, goods_of(lying.coins, &lying.items));
+            lying.items.iter().filter(|_| lying.body.is_none()).for_each(|it| pen.truth(it, ""));
+        }
         let for_treasure = Unbanked { foes_xp: 0, ..self.unbanked }.xp();
         if for_treasure > 0 {
             say!(pen, "Yet to be banked: {} xp for treasure.", grouped(for_treasure));
@@ -109,6 +118,9 @@ impl Tell for Shared {
             }
             pen.received(&format!("{name} takes"), received, after);
             load(&after.sheet, &after.rules).iter().for_each(|load| say!(pen, "-# {name} is {load}."));
+            if cannot_move(&after.creature, &after.rules) {
+                say!(pen, "{name} **cannot move** with all that.");
+            }
         }
         pen.listing("Left for the GM's `/treasure give`:", self.magic_left.iter().map(item).collect());
     }

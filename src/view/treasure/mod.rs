@@ -2,3 +2,4 @@
 
 pub mod gear;
 pub mod haul;
+pub mod stashes;

@@ -89,7 +89,7 @@ pub fn texts(command: &str, option: &str, stat: &str) -> &'static [&'static str]
     let group = command.split(' ').next().unwrap_or_default();
     match (group, option) {
         ("foe" | "morale", "target") => FOES,
-        ("attack" | "save" | "move", "who") | (_, "target") => CREATURES,
+        ("attack" | "save" | "move" | "flee", "who") | (_, "target") => CREATURES,
         (_, "who") => CHARACTERS,
         ("effect", "name") => &["asleep", "blind", "prone", "hasted", "blessed", "invisible"],
         (_, "duration") => &["1 round", "3 rounds", "2 turns", "1d4 turns", "1 day"],
@@ -105,8 +105,10 @@ pub fn texts(command: &str, option: &str, stat: &str) -> &'static [&'static str]
         ("treasure", "text") => &["300 gp, 3 gems worth 50 gp each, sword +1", "2d6 sp", "potion of healing"],
         ("treasure", "item") => &["strange sword", "gems", "10 gp", "potion"],
         ("foe", "text") => &["Imps (2): AC 6, HD 1, Att sting 1d4 + paralysis, ML 8", "Hag: HD 3, hp 14"],
-        ("buy", "item") => &["torches", "rations, rope", "lantern, oil", "dagger"],
+        ("buy", "item") => &["torches", "rations, rope", "lantern, oil", "dagger", "mule"],
         ("light", "item") => &["torch", "lantern"],
+        ("stash" | "flee", "item" | "drop") => &["5 gp", "dagger", "2 arrows", "everything", "all coins"],
+        ("stash", "name") => &["inn", "mule", "mule", "the ground"],
         ("give", "item") => &["5 gp", "dagger", "2 arrows"],
         (_, "type") => &["P", "Q+R", "Sx3"],
         (_, "terrain") => &["forest", "road"],
@@ -159,6 +161,7 @@ pub fn integers(command: &str, option: &str) -> &'static [i64] {
         (_, "days") => &[1, 2, 15],
         (_, "distance" | "depth") => &[5, 8, 10, 20],
         (_, "hp" | "morale" | "score") => &[2, 6, 9, 12],
+        (_, "speed" | "gap") => &[30, 120, 180],
         ("xp", _) => &[100, 9_000, 30_000],
         _ => &[1, 1, 2, 3],
     }

@@ -148,7 +148,10 @@ async fn scout(twins: &mut Twins) -> Checked {
     let lines = [
         (GM, "/foe add Goblin hd:1 count:3"),
         (GM, "/foe add Wight hd:3"),
-        ("cy", "/gear add idol, 500 gp"),
+        ("cy", "/gear add idol, 500 gp, mule"),
+        ("cy", "/stash put item:100 gp name:inn"),
+        ("cy", "/stash put item:100 gp name:mule"),
+        ("cy", "/gear drop 5 gp"),
         (GM, "/effect add blind target:Edda duration:3 turns"),
         (GM, "/turn 2"),
         (GM, "/fight start"),
@@ -165,6 +168,9 @@ async fn scout(twins: &mut Twins) -> Checked {
 
 /// Wandering checks, getting lost, secret skills and loyalty come out differently, and read the same.
 async fn explore(twins: &mut Twins) -> Checked {
+    for rate in ["place:delve turns:1 chance:4", "place:road checks:3", "place:road time:night chance:6"] {
+        in_second_alone(twins, &Step::line(GM, format!("/wandering {rate}"))).await?;
+    }
     for step in [Step::line(GM, "/delve start"), Step::line(GM, "/char set cha 18 who:Korr")] {
         twins.both(&step).await?;
     }
@@ -177,11 +183,24 @@ async fn explore(twins: &mut Twins) -> Checked {
         let step = Step::line(user, line);
         differently(twins, [step.clone(), step], Luck::Separate).await?;
     }
-    twins.both(&Step::line(GM, "/rest 24")).await?;
+    let camp = Step::line(GM, "/rest 24");
+    differently(twins, [camp.clone(), camp], Luck::Separate).await?;
     twins.both(&Step::line(WATCHER, "/retainer hire Hob modifier:20")).await?;
     let test = Step::line(WATCHER, "/retainer loyalty");
     differently(twins, [test.clone(), test], Luck::Separate).await?;
     twins.both(&Step::line(WATCHER, "/retainer dismiss")).await.map(drop)
+}
+
+/// The party outruns foes whose numbers and speed differ, and leaves them behind.
+async fn flee(twins: &mut Twins) -> Checked {
+    let foes = ["hd:2 hp:4 morale:5", "hd:6 hp:30 morale:11"];
+    differently(twins, foes.map(|it| Step::line(GM, format!("/foe add Grue {it}"))), Luck::Shared).await?;
+    for line in ["/delve start", "/flee who:party"] {
+        twins.both(&Step::line(GM, line)).await?;
+    }
+    let rolls = [5, 10].map(|speed| Step::line(GM, format!("/pursuit chases:true speed:{speed}")));
+    differently(twins, rolls, Luck::Shared).await?;
+    twins.both(&Step::line(GM, "/town")).await.map(drop)
 }
 
 /// What a magic item is, and what only one GM has prepared.
@@ -189,6 +208,8 @@ async fn prepare(twins: &mut Twins) -> Checked {
     let finds = ["potion of healing, ring of wishes", "potion of poison, ring of weakness"];
     differently(twins, finds.map(|it| Step::line(GM, format!("/treasure add {it}"))), Luck::Shared).await?;
     twins.both(&Step::line(GM, "/treasure give strange potion target:Korr")).await?;
+    twins.both(&Step::line(GM, "/treasure give strange ring target:Korr")).await?;
+    twins.both(&Step::line(GM, "/stash put item:strange ring name:inn who:Korr")).await?;
     for line in [
         "/table add name:Dooms text:1 a chill; 2 a whisper",
         "/table hook Dooms drain",
@@ -205,6 +226,7 @@ async fn prepare(twins: &mut Twins) -> Checked {
 /// Adds the foes, and a secret of every kind.
 pub async fn plant_all(twins: &mut Twins, generator: &mut Generator) -> Checked {
     explore(twins).await?;
+    flee(twins).await?;
     prepare(twins).await?;
     for line in ["/foe add Goblin hd:1 count:2", "/foe add Ogre hd:4+1 damage:1d4/1d4", "/fight start"] {
         twins.both(&Step::line(GM, line)).await?;

@@ -88,6 +88,7 @@ async fn read_up(twins: &mut Twins) -> Checked {
         "/time",
         "/stats",
         "/treasure show",
+        "/stash show",
         "/table list",
         "/sheet",
         "/play",
