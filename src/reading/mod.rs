@@ -6,5 +6,6 @@ pub mod adventure;
 pub mod amounts;
 mod clean;
 pub mod powers;
+mod prelude;
 pub mod printed;
 mod token;

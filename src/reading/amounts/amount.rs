@@ -1,12 +1,7 @@
 //! One amount: a number in figures or words, dice, or a range that stands for dice.
 
 use super::range::range_as_dice;
-use crate::dice::{DiceError, Formula, NoScope};
-use crate::limits::{Limit, OutOfRange};
-use crate::reading::clean::normal_line;
-use crate::reading::token::{Leading, Token, Tokens, tokens};
-use crate::refusal::Mistake;
-use crate::text::quote;
+use crate::reading::prelude::*;
 
 const LENGTH: Limit = Limit::new("An amount's length", 0, 200);
 

@@ -1,6 +1,7 @@
 //! The five coins.
 
-use crate::text::{fold, keywords};
+use crate::reading::prelude::*;
+use crate::text::keywords;
 
 keywords! {
     /// Dearest first.

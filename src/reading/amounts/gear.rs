@@ -3,13 +3,10 @@
 use super::goods::{self, BadGoods, Doubt, Good};
 use super::money::{Context, fixed};
 use super::price::{names_coins, price_at};
-use super::term::{Term, terms, written};
+use super::term::{Term, Terms, terms, written};
 use super::thing::{bonuses, describe, priced};
-use super::words::{CONTAINERS, PURSES, Role};
-use crate::limits::{self, Limit};
-use crate::reading::clean::normal_lines;
-use crate::reading::token::is_among;
-use crate::text::fold;
+use super::words::*;
+use crate::reading::prelude::*;
 
 /// All that Discord lets an option hold, so that a full sheet can be typed at once.
 const LENGTH: Limit = Limit::new("A list's length", 0, 6_000);
@@ -81,7 +78,7 @@ fn parts<'a>(
         }
         limits::ITEMS.check(parts.len())?;
         // No name is so long, and joining without end would take more than linear time.
-        may_join = ended.last().is_some_and(|it| it.is(",")) && parts.last().is_some_and(|it| it.len() < 20);
+        may_join = ended.tail(1).has_any(",") && parts.last().is_some_and(|it| it.len() < 20);
     }
     Ok(parts)
 }
@@ -109,7 +106,7 @@ fn is_inverted(noun: &[Term], after: &[Term], is_known: &dyn Fn(&str) -> bool) -
     // In `bolts, crossbow` the second is a thing in its own right, and another thing.
     let is_ammunition = first.name.ends_with('s') && is_known(&second.name);
     let is_qualifier = second.name == "two-handed" || is_among(&second.name, QUALIFIERS);
-    let has_noun = noun.iter().any(|it| it.role == Role::Name) && !noun.iter().any(Term::is_money);
+    let has_noun = noun.has_role(Role::Name) && !noun.iter().any(Term::is_money);
     let is_standard = !second.name.is_empty() && is_known(&format!("{} {}", second.name, first.name));
     has_noun && !is_counted && !is_ammunition && (is_qualifier || is_standard)
 }
@@ -179,10 +176,7 @@ impl GearList {
         }
         let mut thing = describe(&words);
         // `a torch` is one, and `a quiver of arrows` is not.
-        if words.first().is_some_and(|it| it.is("a an"))
-            && !thing.name.contains(" of ")
-            && !thing.name.ends_with('s')
-        {
+        if words.is(0, "a an") && !thing.name.contains(" of ") && !thing.name.ends_with('s') {
             thing.count = thing.count.or_else(|| fixed(1));
         }
         if fold(&thing.name).is_empty() {

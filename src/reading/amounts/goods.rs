@@ -1,10 +1,7 @@
 //! What a list of goods is read into.
 
 use super::coin::Coin;
-use crate::dice::Formula;
-use crate::limits::{self, Limit, OutOfRange};
-use crate::refusal::Mistake;
-use crate::text::quote;
+use crate::reading::prelude::*;
 
 const GOODS: Limit = Limit::new("The number of things in a list", 0, 200);
 const MONEY: Limit = Limit::new("A sum of coins", 0, 1_000_000_000);
@@ -33,6 +30,14 @@ pub struct Worth {
     pub coin: Coin,
     /// Otherwise the amount is for all of them together.
     pub is_each: bool,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Hoard {
+    pub goods: Vec<Good>,
+    /// Phrases that are not coins, priced or magic, in order. They are not escaped.
+    pub left_over: Vec<String>,
+    pub doubts: Vec<Doubt>,
 }
 
 /// The reading that was taken where there were two. It prints as a sentence for the reply.
@@ -72,7 +77,7 @@ pub enum BadGoods {
 
 impl Mistake for BadGoods {}
 
-/// Holds whatever the dice may show to the limits, so that no sum of a list's worth can overflow.
+/// Checks the most that any dice can show against the limits, so that adding up a list cannot overflow.
 pub fn check(goods: &[Good]) -> Result<(), OutOfRange> {
     let within = |limit: Limit, formula: &Formula| {
         let (least, most) = formula.range();

@@ -12,6 +12,7 @@ mod money;
 mod phrase;
 mod price;
 mod range;
+mod remarks;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -23,7 +24,7 @@ pub use amount::{BadAmount, amount, leading_amount, leading_number};
 pub(super) use amount::{amount_in, number_in};
 pub use coin::Coin;
 pub use gear::{GearList, gear_list};
-pub use goods::{BadGoods, Doubt, Good, Thing, Worth};
+pub use goods::{BadGoods, Doubt, Good, Hoard, Thing, Worth};
 pub use range::range_as_dice;
 pub use thing::{at_a_glance, magic_noun};
-pub use treasure::{Hoard, treasure_line};
+pub use treasure::treasure_line;

@@ -3,13 +3,13 @@
 use super::amount::{amount_in, number_in};
 use super::coin::Coin;
 use super::words::{self, COINS, LOCAL_COINS, METALS, NOT_COINS, Role};
-use crate::dice::{Formula, NoScope};
-use crate::reading::token::{Leading, Token, Tokens};
+use crate::reading::prelude::*;
 
 /// Words that may stand between an amount and its `silver coins`.
 const MOST_ADJECTIVES: usize = 2;
 /// In prose, this many `silver fish` are a setting's coins. A few might be ornaments.
 const LEAST_LOCAL_COINS: i64 = 100;
+const LEAST_CROWNS: i64 = 5;
 
 /// What surrounds a sum, which decides whether a metal and a noun are a coin.
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +110,8 @@ fn unit<'t, 'a>(tokens: &'t [Token<'a>], context: Context) -> Leading<'t, 'a, Co
 fn local_unit<'t, 'a>(tokens: &'t [Token<'a>], amount: &Formula, context: Context) -> Leading<'t, 'a, Coin> {
     let [metal, name, rest @ ..] = tokens else { return None };
     let is_price = context == Context::Price || rest.is(0, "value");
-    let is_likely = name.text.ends_with('s') && (is_price || amount.range().0 >= LEAST_LOCAL_COINS);
+    let least = if name.is("crowns") { LEAST_CROWNS } else { LEAST_LOCAL_COINS };
+    let is_likely = name.text.ends_with('s') && (is_price || amount.range().0 >= least);
     let has_price = rest.is(0, "(") || rest.has(0, |it| words::role(it.text) == Role::Worth && !is_price);
     let is_coin = (is_likely || rest.is(0, "value") || name.is_noun(LOCAL_COINS)) && !name.is_noun(NOT_COINS);
     (context != Context::List && metal.is(METALS) && is_name(name) && is_coin && !has_price)

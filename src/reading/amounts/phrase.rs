@@ -3,17 +3,15 @@
 use std::ops::Range;
 
 use super::price::Basis;
-use super::term::Term;
-use super::words::{
-    ADJECTIVES, ARMS, CONTAINERS, ENCHANTED, FIXTURES, MAGIC, MAGIC_WITH_OF, PURSES, QUIVERS, Role, VALUABLES,
-};
+use super::term::{Term, Terms};
+use super::words::*;
 
 /// The phrases of the terms, in order, without the punctuation and verbs between them.
 pub fn phrases(terms: &[Term]) -> Vec<Range<usize>> {
     let (mut phrases, mut start) = (Vec::new(), 0);
     for (at, term) in terms.iter().enumerate() {
         let (phrase, after) = (&terms[start..at], &terms[at + 1..]);
-        let is_consisting = term.is("of") && terms[..at].last().is_some_and(|it| it.role == Role::Holds);
+        let is_consisting = term.is("of") && terms[..at].tail(1).has_role(Role::Holds);
         let is_gap = is_consisting || term.is_separator() || matches!(term.role, Role::Holds | Role::Is);
         if is_gap && !goes_on(phrase, term, after) {
             phrases.push(start..at);
@@ -41,7 +39,7 @@ fn goes_on(phrase: &[Term], gap: &Term, after: &[Term]) -> bool {
         let is_noun = [ARMS, MAGIC, MAGIC_WITH_OF, VALUABLES].iter().any(|nouns| it.is_noun(nouns))
             && !it.is(ADJECTIVES);
         (is_noun || at > 0 && matches!(it.role, Role::Bonus(_)))
-            && !(gap.role == Role::And && phrase[at..].iter().any(|it| it.role == Role::Link))
+            && !(gap.role == Role::And && phrase[at..].has_role(Role::Link))
     });
     let is_adjective = (last.is(ADJECTIVES) || last.role == Role::Name && last.text.ends_with("ed"))
         && !has_noun
@@ -49,9 +47,8 @@ fn goes_on(phrase: &[Term], gap: &Term, after: &[Term]) -> bool {
     let is_own_bonus =
         matches!(next.role, Role::Bonus(_)) && after.get(1).is_none_or(|it| it.role != Role::Name);
     // `a cup with rubies and pearls`.
-    let is_second_detail = gap.role == Role::And
-        && !next.is_noun(MAGIC)
-        && phrase.iter().rev().take(6).any(|it| it.is("with depicting"));
+    let is_second_detail =
+        gap.role == Role::And && !next.is_noun(MAGIC) && phrase.tail(6).has_any("with depicting");
     let is_spell = gap.role == Role::Colon && last.is_noun("scroll potion wand");
     matches!(gap.role, Role::Comma | Role::And)
         && ((is_adjective || is_second_detail) && next.role == Role::Name || is_own_bonus)
@@ -127,7 +124,7 @@ pub fn priced_phrases(terms: &[Term], phrases: &[Range<usize>], basis: Basis) ->
 }
 
 fn has_name(phrase: &[Term]) -> bool {
-    phrase.iter().any(|it| it.role == Role::Name)
+    phrase.has_role(Role::Name)
 }
 
 /// Not `with gold trim`, `set in silver`, or the `very old` of `it is very old`.

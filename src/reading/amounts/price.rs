@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::coin::Coin;
 use super::money::fixed;
-use super::term::{Term, role_at};
-use super::words::{ADJECTIVES, BEARERS, COINS, CONTAINERS, METALS, PURSES, Role, VALUABLES};
-use crate::dice::Formula;
+use super::term::{Term, Terms};
+use super::words::*;
+use crate::reading::prelude::*;
 
 /// Words between `worth` and its sum, as in `worth a total of about`.
 const MOST_CUES: usize = 8;
@@ -15,7 +15,7 @@ const MOST_WORDS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Basis {
-    Unsaid,
+    Unstated,
     Each,
     /// For each pound, or the like.
     Measure,
@@ -24,7 +24,7 @@ pub enum Basis {
 
 /// One sum, with any count that is written beside it: `2 x 50 gp`.
 #[derive(Clone)]
-pub struct Tag {
+pub struct Sum {
     pub count: Option<Formula>,
     pub amount: Formula,
     pub coin: Coin,
@@ -34,14 +34,14 @@ pub struct Tag {
 pub struct Price {
     /// The sums and the words that belong to them.
     pub span: Range<usize>,
-    pub tags: Vec<Tag>,
+    pub tags: Vec<Sum>,
     /// Where the name ends, if it follows its price.
     pub name_end: Option<usize>,
     /// Sums in the span that are not counted.
     pub ignored: Vec<String>,
 }
 
-/// The price that the sum or aside at `at` gives, or `None` if it is coins. Terms before `from` are taken.
+/// The price in the sum or brackets at `at`, or `None` if it is coins. Terms before `from` are already used.
 /// A sum beside a word that `is_goods` needs nothing else to make it a price.
 pub fn price_at(terms: &[Term], from: usize, at: usize, is_goods: fn(&Term) -> bool) -> Option<Price> {
     if terms[at].role == Role::Aside {
@@ -51,33 +51,26 @@ pub fn price_at(terms: &[Term], from: usize, at: usize, is_goods: fn(&Term) -> b
     let (before, cues) = (&terms[from..span.start], &terms[span.start..at]);
     let price = |tag, span, name_end| Some(Price { span, tags: vec![tag], name_end, ignored: Vec::new() });
     let last = before.iter().rev().find(|it| !matches!(it.role, Role::Colon | Role::Aside));
-    let is_held =
-        last.is_some_and(|it| it.role == Role::Holds) || terms[..at].last().is_some_and(|it| it.is("with"));
+    let is_held = last.is_some_and(|it| it.role == Role::Holds) || terms[..at].tail(1).has_any("with");
     // `a total of 40 sp` and `purses totalling 40 sp` are coins, unlike `for a total of 40 sp`.
-    let is_heap = cues.last().is_some_and(|it| it.is("of"))
-        && !before.iter().rev().take(2).any(|it| it.is("for"))
+    let is_loose_coin = cues.tail(1).has_any("of") && !before.tail(2).has_any("for")
         || last.is_some_and(|it| it.is_noun(PURSES) || it.is_noun(CONTAINERS));
     let is_total = cues.iter().any(|it| it.role == Role::Total && !it.is("all"))
         && span.start > 0
         && !is_held
-        && !is_heap;
+        && !is_loose_coin;
     let is_cued = is_total || cues.iter().any(|it| matches!(it.role, Role::Worth | Role::At) || it.is("at"));
     if !is_cued && let Some((start, end)) = name_after(terms, from, at, is_goods) {
-        let basis = if start > at + 1 { Basis::All } else { Basis::Unsaid };
-        return price(Tag { basis, count: None, ..tag }, at..start, Some(end));
+        let basis = if start > at + 1 { Basis::All } else { Basis::Unstated };
+        return price(Sum { basis, count: None, ..tag }, at..start, Some(end));
     }
     let is_offered = matches!(&terms[span.end..], [to, buyer, ..] if to.is("to") && buyer.is("a an"));
-    let is_valued =
-        last.is_some() && (is_offered || terms[at + 1..span.end].iter().any(|it| it.role == Role::Worth));
+    let is_valued = last.is_some() && (is_offered || terms[at + 1..span.end].has_role(Role::Worth));
     let is_beside = last.is_some_and(is_goods) && cues.iter().all(|it| it.role != Role::Link);
     // `3 gems of 50 gp each`, but not `3 sacks of 50 gp each`.
     let is_inside = match &terms[from..at] {
         [.., noun, of] if of.is("of") => !is_goods(noun),
-        _ => {
-            is_held
-                || before.iter().any(|it| it.is_noun(BEARERS))
-                    && !before.iter().any(|it| it.is_noun(VALUABLES))
-        }
+        _ => is_held || before.has_noun(BEARERS) && !before.has_noun(VALUABLES),
     };
     let is_for_each =
         tag.basis == Basis::Each && !is_inside && before.iter().any(|it| it.is_several() || is_goods(it));
@@ -85,7 +78,7 @@ pub fn price_at(terms: &[Term], from: usize, at: usize, is_goods: fn(&Term) -> b
 }
 
 /// The sum at `at`, and the span of the words around it that say how it is meant.
-pub fn tag_at(terms: &[Term], from: usize, at: usize) -> Option<(Tag, Range<usize>)> {
+pub fn tag_at(terms: &[Term], from: usize, at: usize) -> Option<(Sum, Range<usize>)> {
     let (Role::Money(coin), Some(amount)) = (terms[at].role, terms[at].amount.clone()) else { return None };
     let is_cue = |it: &Term| matches!(it.role, Role::Worth | Role::At | Role::Each | Role::Total);
     let joins = |it: &Term| {
@@ -108,9 +101,9 @@ pub fn tag_at(terms: &[Term], from: usize, at: usize) -> Option<(Tag, Range<usiz
     } else if around().any(|it| it.role == Role::At) || start + 1 == at && terms[start].is("at") {
         Basis::Each
     } else {
-        Basis::Unsaid
+        Basis::Unstated
     };
-    Some((Tag { count: times.and_then(|it| it.amount.clone()), amount, coin, basis }, start..end))
+    Some((Sum { count: times.and_then(|it| it.amount.clone()), amount, coin, basis }, start..end))
 }
 
 /// How many terms after a sum qualify it: `each`, `in total`, `a piece`, `per pound`, `for the set`.
@@ -142,7 +135,7 @@ fn name_after(terms: &[Term], from: usize, at: usize, is_goods: fn(&Term) -> boo
     };
     let start = at + 1 + links;
     let is_in_name = |&at: &usize| match terms[at].role {
-        Role::And | Role::Comma => terms[at - 1].is(ADJECTIVES) && role_at(terms, at + 1) == Some(Role::Name),
+        Role::And | Role::Comma => terms[at - 1].is(ADJECTIVES) && terms.role(at + 1) == Some(Role::Name),
         role => role == Role::Name,
     };
     let words = (start..terms.len().min(start + MOST_WORDS)).take_while(is_in_name).count();
@@ -171,7 +164,7 @@ pub fn names_coins(name: &[Term]) -> bool {
     let is_metal = |it: &Term| it.is(METALS);
     let Some(last) = name.iter().rfind(|it| it.role == Role::Name) else { return false };
     // `an idol of gold` is no more coins than `a set of chess pieces`.
-    let is_heap = name.iter().all(|it| {
+    let is_loose_coin = name.iter().all(|it| {
         it.role != Role::Name
             || is_metal(it)
             || it.is(ADJECTIVES)
@@ -179,29 +172,28 @@ pub fn names_coins(name: &[Term]) -> bool {
             || it.is("amount heap loose mixed")
     });
     last.is_noun(COINS) && !last.is_noun("piece mark")
-        || is_metal(last) && is_heap
-        || name.windows(2).any(|it| is_metal(&it[0]) && it[1].is("coins pieces"))
-            && !name.iter().any(|it| it.is_noun(VALUABLES))
+        || is_metal(last) && is_loose_coin
+        || name.windows(2).any(|it| is_metal(&it[0]) && it[1].is("coins pieces")) && !name.has_noun(VALUABLES)
 }
 
 /// `(75 gp each)`, `(30 gp, 80 gp)`, `(2 x 50 gp, 1 x 100 gp)`, `(100 gp, or 300 gp to its owner)`.
 fn in_brackets(terms: &[Term], at: usize) -> Option<Price> {
     let inner = &terms[at].inner;
-    let (mut tags, mut ignored, mut from) = (Vec::<Tag>::new(), Vec::new(), 0);
+    let (mut tags, mut ignored, mut from) = (Vec::<Sum>::new(), Vec::new(), 0);
     for sum in 0..inner.len() {
         let Some((mut tag, span)) = tag_at(inner, from.min(sum), sum) else { continue };
         let before = &inner[from.min(span.start)..span.start];
         if let Some(count) = before.last().filter(|it| it.role == Role::Count) {
             tag.count = count.amount.clone();
-            if tag.basis == Basis::Unsaid {
+            if tag.basis == Basis::Unstated {
                 tag.basis = Basis::Each;
             }
         }
         // `(looks like 500 gp, worth 5 gp)` is one thing.
         let is_listed = before.iter().all(|it| !matches!(it.role, Role::Or | Role::Link))
-            && !inner[..sum].iter().any(|it| it.is("looks appears seems apparently actually really"))
-            && !inner[..sum].last().is_some_and(|it| it.is("="))
-            && role_at(inner, span.end) != Some(Role::Link)
+            && !inner[..sum].has_any("looks appears seems apparently actually really")
+            && !inner[..sum].tail(1).has_any("=")
+            && inner.role(span.end) != Some(Role::Link)
             && tag.basis != Basis::All
             && tags.first().is_some_and(|first| first.basis != Basis::All);
         if tags.is_empty() || is_listed {
@@ -216,9 +208,9 @@ fn in_brackets(terms: &[Term], at: usize) -> Option<Price> {
     if let Some([count]) = inner.split(Term::is_separator).find(is_count) {
         first.count = count.amount.clone().or_else(|| fixed(2));
     }
-    let is_each = terms[..at].last().is_some_and(|it| it.role == Role::Each);
+    let is_each = terms[..at].tail(1).has_role(Role::Each);
     let is_each_after =
-        role_at(terms, at + 1) == Some(Role::Each) && terms.get(at + 2).is_none_or(Term::is_separator);
+        terms.role(at + 1) == Some(Role::Each) && terms.get(at + 2).is_none_or(Term::is_separator);
     if is_each || is_each_after {
         first.basis = Basis::Each;
     }
@@ -229,11 +221,11 @@ fn in_brackets(terms: &[Term], at: usize) -> Option<Price> {
 }
 
 impl Price {
-    /// Takes in the rest of `3 gems worth 10 gp, 50 gp and 100 gp`, if there is a sum for every one,
+    /// Adds the later sums of `3 gems worth 10 gp, 50 gp and 100 gp`, if there is a sum for every one,
     /// and of `gems: 2 x 10 gp, 3 x 50 gp`.
     pub fn extend(&mut self, terms: &[Term], count: Option<i64>) {
         let [first] = &self.tags[..] else { return };
-        let (coin, is_counted, is_bare) = (first.coin, first.count.is_some(), first.basis == Basis::Unsaid);
+        let (coin, is_counted, is_bare) = (first.coin, first.count.is_some(), first.basis == Basis::Unstated);
         if terms[self.span.start].role == Role::Aside || !is_counted && !is_bare {
             return;
         }
@@ -247,7 +239,7 @@ impl Price {
         let sums = run.filter_map(|at| tag_at(terms, at - 1, at));
         let sums: Vec<_> =
             sums.take_while(|(tag, span)| tag.count.is_some() == is_counted && ends_there(span)).collect();
-        let is_headed = terms[..self.span.start].last().is_some_and(|it| it.role == Role::Colon);
+        let is_headed = terms[..self.span.start].tail(1).has_role(Role::Colon);
         let shares_its_coin = !terms[self.span.end - 1].text.contains(char::is_alphabetic);
         let more = match count {
             Some(count) if !is_counted => usize::try_from(count - 1).unwrap_or(0),

@@ -1,6 +1,6 @@
 //! Old books print the least and the most that dice can show, and leave the dice to the reader.
 
-use crate::dice::{Formula, NoScope};
+use crate::reading::prelude::*;
 
 /// The dice that a table owns, largest first.
 const SIDES: [i64; 8] = [100, 20, 12, 10, 8, 6, 4, 3];

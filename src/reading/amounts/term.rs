@@ -3,8 +3,7 @@
 use super::coin::Coin;
 use super::money::{Context, is_money, listed_amount, money_in};
 use super::words::{self, ABBREVIATIONS, MEASURES, PAIRED, Role, VALUABLES};
-use crate::dice::Formula;
-use crate::reading::token::{Kind, Leading, Token, Tokens, is_among, is_noun_among, tokens};
+use crate::reading::prelude::*;
 
 #[derive(Clone, Debug)]
 pub struct Term<'a> {
@@ -45,9 +44,35 @@ impl Term<'_> {
     }
 }
 
-pub fn role_at(terms: &[Term], at: usize) -> Option<Role> {
-    terms.get(at).map(|term| term.role)
+/// Looks at terms as [`Tokens`] does at tokens.
+pub trait Terms<'a>: AsRef<[Term<'a>]> {
+    fn role(&self, at: usize) -> Option<Role> {
+        self.as_ref().get(at).map(|term| term.role)
+    }
+
+    fn is(&self, at: usize, words: &str) -> bool {
+        self.as_ref().get(at).is_some_and(|term| term.is(words))
+    }
+
+    fn has_any(&self, words: &str) -> bool {
+        self.as_ref().iter().any(|term| term.is(words))
+    }
+
+    fn has_noun(&self, nouns: &str) -> bool {
+        self.as_ref().iter().any(|term| term.is_noun(nouns))
+    }
+
+    fn has_role(&self, role: Role) -> bool {
+        self.as_ref().iter().any(|term| term.role == role)
+    }
+
+    /// The last terms, up to this many.
+    fn tail(&self, most: usize) -> &[Term<'a>] {
+        &self.as_ref()[self.as_ref().len().saturating_sub(most)..]
+    }
 }
+
+impl<'a> Terms<'a> for [Term<'a>] {}
 
 /// The terms as they were written, on one line.
 pub fn written<'a>(terms: impl IntoIterator<Item = &'a Term<'a>>) -> String {
@@ -76,7 +101,7 @@ fn group<'a>(text: &'a str, mut rest: &[Token<'a>], context: Context) -> Vec<Ter
         }
         rest = after;
     }
-    share_units(&mut terms, is_aside);
+    fill_in_coins(&mut terms, is_aside);
     if context == Context::List { terms } else { without_wraps(&terms) }
 }
 
@@ -189,7 +214,7 @@ fn without_wraps<'a>(terms: &[Term<'a>]) -> Vec<Term<'a>> {
 }
 
 /// Gives a coin to the bare prices of `worth 10, 50 and 100 gp`, and gold to that of `worth 50 each`.
-fn share_units(terms: &mut [Term], is_aside: bool) {
+fn fill_in_coins(terms: &mut [Term], is_aside: bool) {
     let mut at = 0;
     while at < terms.len() {
         let cue = at.checked_sub(1).map(|before| terms[before].role);
@@ -198,15 +223,14 @@ fn share_units(terms: &mut [Term], is_aside: bool) {
             && cue.map_or(is_aside, |it| matches!(it, Role::Worth | Role::Colon));
         let end = at + if opens { terms[at..].iter().take_while(is_listed).count() } else { 0 };
         // `(3, 50 gp each)` is a count and a price.
-        let is_count =
-            end == at + 2 && role_at(terms, end + 1) == Some(Role::Each) && cue != Some(Role::Worth);
+        let is_count = end == at + 2 && terms.role(end + 1) == Some(Role::Each) && cue != Some(Role::Worth);
         // `Trolls: 34, 39, 650 sp` gives their hit points first.
         let are_prices = |coin| {
             coin == Coin::Gp
                 || cue != Some(Role::Colon)
                 || terms[..at].iter().rev().take(4).any(|it| it.is_noun(VALUABLES))
         };
-        let (coin, until) = match role_at(terms, end) {
+        let (coin, until) = match terms.role(end) {
             Some(Role::Money(coin))
                 if opens && terms[end - 1].role != Role::Count && !is_count && are_prices(coin) =>
             {
@@ -214,7 +238,7 @@ fn share_units(terms: &mut [Term], is_aside: bool) {
             }
             _ if opens
                 && cue == Some(Role::Worth)
-                && !matches!(role_at(terms, at + 1), Some(Role::Name | Role::Money(_))) =>
+                && !matches!(terms.role(at + 1), Some(Role::Name | Role::Money(_))) =>
             {
                 (Coin::Gp, at + 1)
             }

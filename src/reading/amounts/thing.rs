@@ -3,15 +3,9 @@
 use super::goods::{Doubt, Good, Thing, Worth};
 use super::money::Context;
 use super::price::{Basis, Price};
-use super::term::{Term, terms, written};
-use super::words::{
-    ADJECTIVES, ARMS, ENCHANTED, MAGIC, MAGIC_NAMES, MAGIC_WITH_OF, MATERIALS, NOT_MAGIC, PLACES, QUIVERS,
-    Role, SECRETS, VALUABLES,
-};
-use crate::dice::Formula;
-use crate::limits;
-use crate::reading::token::{is_noun_among, starts_with};
-use crate::text::fold;
+use super::term::{Term, Terms, terms, written};
+use super::words::*;
+use crate::reading::prelude::*;
 
 /// The name of a thing that has a price and no words.
 pub const UNNAMED: &str = "valuables";
@@ -62,7 +56,7 @@ pub fn describe(terms: &[Term]) -> Thing {
 
 /// Each bonus that does not say what it applies to, as `+3 vs trolls` and `+1 to hit` do.
 pub fn bonuses<'t>(terms: &'t [Term]) -> impl Iterator<Item = i64> + 't {
-    let is_general = |at: &usize| !terms.get(at + 1).is_some_and(|next| next.is("vs vs. versus against to"));
+    let is_general = |at: &usize| !terms.is(at + 1, "vs vs. versus against to");
     (0..terms.len())
         .filter(is_general)
         .filter_map(|at| if let Role::Bonus(bonus) = terms[at].role { Some(bonus) } else { None })
@@ -111,7 +105,7 @@ pub fn at_a_glance(name: &str) -> String {
     let words = terms(name, Context::Prose);
     let is_secret = |at: usize| {
         // A `vial of poison` and a `statue of the Hidden God` are what they seem.
-        let is_its_name = words[..at].iter().any(|it| it.is("of"))
+        let is_its_name = words[..at].has_any("of")
             && (at + 1 == words.len() || words[at].text.starts_with(char::is_uppercase));
         let mut parts = words[at].text.split('-');
         !is_its_name && parts.any(|part| SECRETS.split(' ').any(|start| starts_with(part, start)))
@@ -122,7 +116,7 @@ pub fn at_a_glance(name: &str) -> String {
         let describes = words[*at].role == Role::Link && !words[*at].is("of")
             || is_participle && words.get(at + 1).is_some_and(|it| it.role == Role::Link);
         words[*at].is("that which whose but if when has having actually really")
-            || describes && (*at..words.len()).any(is_secret)
+            || describes && (words.is(at + 1, "by") || (*at..words.len()).any(is_secret))
     };
     let end = (1..words.len()).find(starts_a_remark).unwrap_or(words.len());
     let seen: Vec<_> = (0..end)
@@ -160,13 +154,11 @@ fn sounds_magic(terms: &[Term], name: &str) -> bool {
         words[0].is_noun(MAGIC_WITH_OF) && words[1].is("of") && words[2].role == Role::Name && !is_material
     };
     let name = name.to_lowercase();
-    let is_named = terms.iter().any(|it| it.is_noun(MAGIC))
+    let is_named = terms.has_noun(MAGIC)
         || terms.iter().take_while(|it| it.role != Role::Link).any(|it| it.is(ENCHANTED))
         || MAGIC_NAMES.iter().any(|it| name.contains(it));
     let is_named = is_named
-        || terms
-            .iter()
-            .any(|it| it.inner.iter().any(|it| it.is(ENCHANTED)) || it.inner.windows(3).any(is_of_a_power));
+        || terms.iter().any(|it| it.inner.has_any(ENCHANTED) || it.inner.windows(3).any(is_of_a_power));
     let is_denied =
         terms.iter().flat_map(|it| std::iter::once(it).chain(&it.inner)).any(|it| it.is(NOT_MAGIC));
     (is_named || terms.windows(3).any(is_of_a_power)) && !is_denied
@@ -180,11 +172,11 @@ pub fn priced(thing: &Thing, price: &Price, doubts: &mut Vec<Doubt>) -> Vec<Good
         let is_several = count.as_ref().is_some_and(|count| count.range().1 > 1);
         // `3 50 gp gems` are gems of 50 gp.
         let is_each = match tag.basis {
-            Basis::Unsaid => price.name_end.is_some() && is_several,
+            Basis::Unstated => price.name_end.is_some() && is_several,
             basis => basis != Basis::All,
         };
         match tag.basis {
-            Basis::Unsaid if is_several && !is_each => doubts.push(Doubt::PriceForAll(thing.name.clone())),
+            Basis::Unstated if is_several && !is_each => doubts.push(Doubt::PriceForAll(thing.name.clone())),
             Basis::Each | Basis::Measure if count.is_none() && price.tags.len() == 1 => {
                 doubts.push(Doubt::NoCount(thing.name.clone()));
             }

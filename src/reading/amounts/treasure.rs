@@ -1,29 +1,16 @@
 //! Treasure as a module prints it: coins, priced things and magic, among any other words.
 
 use super::amount::leading_amount;
-use super::goods::{self, BadGoods, Doubt, Good, Thing};
+use super::goods::{self, BadGoods, Doubt, Good, Hoard, Thing};
 use super::money::Context;
 use super::phrase::{phrases, priced_phrases};
 use super::price::{Basis, Price, names_coins, price_at, tag_at};
-use super::term::{Term, role_at, terms, written};
+use super::term::{Term, Terms, terms, written};
 use super::thing::{UNNAMED, named, priced};
-use super::words::{
-    BEARERS, CONTAINERS, ENCHANTED, FINE, FIXTURES, METALS, NOT_MAGIC, POWERS, PURSES, Role, VALUABLES,
-};
-use crate::dice::{Formula, NoScope};
-use crate::limits::{self, Limit};
-use crate::reading::clean::plain;
-use crate::reading::token::is_among;
+use super::words::*;
+use crate::reading::prelude::*;
 
 const LENGTH: Limit = Limit::new("A treasure line's length", 1, 2_000);
-
-#[derive(Debug, Default, PartialEq)]
-pub struct Hoard {
-    pub goods: Vec<Good>,
-    /// Phrases that are not coins, priced or magic, in order. They are not escaped.
-    pub left_over: Vec<String>,
-    pub doubts: Vec<Doubt>,
-}
 
 /// A line with no treasure in it is a hoard with no goods.
 pub fn treasure_line(typed: &str) -> Result<Hoard, BadGoods> {
@@ -46,7 +33,7 @@ fn without_total(terms: &[Term], whole: &Hoard) -> Option<Hoard> {
         .take_while(|it| !terms[*it].has_money())
         .find(|it| introduces(&terms[*it]))?;
     let mut parts = Hoard { doubts: vec![Doubt::SecondPrice(written(&terms[at..=at]))], ..Hoard::default() };
-    parts.leave(&terms[..at]);
+    parts.read_unpriced(&terms[..at]);
     parts.read(&terms[start + 1..]);
     goods::check(&parts.goods).ok()?;
     let (worth, total) =
@@ -68,10 +55,10 @@ impl Hoard {
                 from = self.read_sum(terms, from, at);
             }
         }
-        self.leave(&terms[from..]);
+        self.read_unpriced(&terms[from..]);
     }
 
-    /// Reads the sum at `at` with the words since `from`, and gives the place where it stopped.
+    /// Reads the sum at `at` with the words since `from`, and returns the index where it stopped.
     fn read_sum(&mut self, terms: &[Term], from: usize, at: usize) -> usize {
         let before = &terms[from..at];
         let (aside, inner) = (&terms[at], &terms[at].inner);
@@ -79,10 +66,10 @@ impl Hoard {
         if let Some(parts) = terms
             .get(at + 1)
             .filter(|next| aside.is_money() && next.inner.iter().filter(|it| it.has_money()).count() > 1)
-            && !parts.inner.iter().any(|it| it.role == Role::Or)
-            && !before.iter().rev().take(4).any(|it| it.is_noun(VALUABLES) || it.role == Role::Each)
+            && !parts.inner.has_role(Role::Or)
+            && !before.tail(4).iter().any(|it| it.is_noun(VALUABLES) || it.role == Role::Each)
         {
-            self.leave(before);
+            self.read_unpriced(before);
             self.doubts.push(Doubt::SecondPrice(aside.text.to_owned()));
             self.read(&parts.inner);
             return at + 2;
@@ -106,9 +93,9 @@ impl Hoard {
         let (before, sum) = (&terms[from..at], written(&terms[at..=at]));
         let Some((tag, span)) = tag_at(terms, from, at) else { return at + 1 };
         let follows_a_price = matches!(self.goods.last(), Some(Good::Thing(Thing { worth: Some(_), .. })));
-        let is_offer = terms.get(span.end).is_some_and(|it| it.is("if to"));
-        self.leave(before);
-        if follows_a_price && (is_offer || before.iter().rev().take(4).any(|it| it.role == Role::Or)) {
+        let is_offer = terms.is(span.end, "if to");
+        self.read_unpriced(before);
+        if follows_a_price && (is_offer || before.tail(4).has_role(Role::Or)) {
             self.doubts.push(Doubt::SecondPrice(sum));
             return span.end;
         }
@@ -118,7 +105,7 @@ impl Hoard {
             self.doubts.push(Doubt::CoinsNotPrice(sum.clone()));
         }
         let mut amount = tag.amount;
-        if tag.basis == Basis::Each || sentence.iter().any(|it| it.role == Role::Each) {
+        if tag.basis == Basis::Each || sentence.has_role(Role::Each) {
             let times = tag.count.or_else(|| holders(sentence));
             match times
                 .and_then(|it| Some((Formula::parse(&format!("({amount})*({it})"), &NoScope).ok()?, it)))
@@ -143,9 +130,9 @@ impl Hoard {
             price.span.start - usize::from(terms[from..price.span.start].last().is_some_and(is_count));
         let end = price.name_end.unwrap_or(price.span.end);
         let end = end + usize::from(terms.get(end).is_some_and(is_count_after));
-        self.leave(&terms[from..start]);
+        self.read_unpriced(&terms[from..start]);
         // `500 gp in gems: 2 rubies (250 gp each)` gives the sum first.
-        if role_at(terms, end) == Some(Role::Colon) && terms[end..].iter().take(12).any(Term::has_money) {
+        if terms.role(end) == Some(Role::Colon) && terms[end..].iter().take(12).any(Term::has_money) {
             self.doubts.push(Doubt::SecondPrice(written(&terms[start..end])));
         } else {
             let thing = named(&[&terms[start..price.span.start], &terms[price.span.end..end]].concat());
@@ -157,7 +144,7 @@ impl Hoard {
     fn read_price_last(&mut self, terms: &[Term], from: usize, mut price: Price) -> usize {
         let before = &terms[from..price.span.start];
         let phrases = phrases(before);
-        let basis = price.tags.first().map_or(Basis::Unsaid, |tag| tag.basis);
+        let basis = price.tags.first().map_or(Basis::Unstated, |tag| tag.basis);
         let mut subjects = priced_phrases(before, &phrases, basis);
         let is_total = terms[price.span.start].role == Role::Total
             && before.last().is_none_or(|it| it.role == Role::FullStop);
@@ -173,14 +160,14 @@ impl Hoard {
             return price.span.end;
         }
         if (subjects.is_empty() || is_total) && !self.goods.is_empty() {
-            self.leave(before);
+            self.read_unpriced(before);
             self.doubts.push(Doubt::SecondPrice(written(&terms[price.span.clone()])));
             return price.span.end;
         }
         if subjects.is_empty() {
             subjects.push(before.len()..before.len());
         }
-        self.leave(&before[..subjects[0].start]);
+        self.read_unpriced(&before[..subjects[0].start]);
         for subject in &subjects {
             let words = &before[subject.clone()];
             let mut thing = named(words);
@@ -198,9 +185,8 @@ impl Hoard {
             }
             // `(100 gp, magical)`
             let remarks = &terms[price.span.start].inner;
-            thing.is_magic |=
-                remarks.iter().any(|it| it.is(ENCHANTED)) && !remarks.iter().any(|it| it.is(NOT_MAGIC));
-            thing.remarks.extend(remarks.iter().any(|it| it.role == Role::Name).then(|| written(remarks)));
+            thing.is_magic |= remarks.has_any(ENCHANTED) && !remarks.has_any(NOT_MAGIC);
+            thing.remarks.extend(remarks.has_role(Role::Name).then(|| written(remarks)));
             if basis == Basis::Each && thing.count.is_none() {
                 thing.count = self.earlier_count(&thing.name);
             }
@@ -213,11 +199,11 @@ impl Hoard {
                 price.extend(terms, count);
             }
             if subjects.len() > 1 {
-                price.tags.iter_mut().for_each(|tag| tag.basis = Basis::Unsaid);
+                price.tags.iter_mut().for_each(|tag| tag.basis = Basis::Unstated);
             }
             self.goods.extend(priced(&thing, &price, &mut self.doubts));
         }
-        self.leave(&before[subjects[subjects.len() - 1].end..]);
+        self.read_unpriced(&before[subjects[subjects.len() - 1].end..]);
         price.span.end
     }
 
@@ -238,88 +224,6 @@ impl Hoard {
             Good::Coins(..) => None,
         })
     }
-
-    /// Keeps the magic among words that have no price, and sets the rest aside.
-    fn leave(&mut self, terms: &[Term]) {
-        // The left-over phrase that a remark would be about, unless a good came after it.
-        let mut subject = None;
-        for phrase in phrases(terms) {
-            let (before, words) = (&terms[..phrase.start], &terms[phrase]);
-            let (thing, names) = (named(words), || words.iter().filter(|it| it.role == Role::Name));
-            let is_power = names().next().is_some()
-                && names().all(|it| it.is(ENCHANTED) || it.is(POWERS))
-                && !words.iter().any(|it| it.is(NOT_MAGIC) || it.is("no"));
-            // `It is a ring of flying` says what the last thing is, but `Inside is a wand` adds another.
-            let is_about_it = matches!(before, [.., pronoun, verb] if verb.role == Role::Is && pronoun.is("it they that which each"));
-            let is_named_again = before.last().is_some_and(|it| it.role == Role::Is)
-                && subject.is_some_and(|at| self.earlier_good(at).is_some());
-            if (is_power || is_about_it || is_named_again && thing.is_magic)
-                && let Some(last) = self.subject(subject.take(), is_power || thing.is_magic)
-            {
-                last.add_remark(words, thing, is_power);
-            } else if thing.is_magic && !is_power && thing.name != UNNAMED && words[0].role != Role::Link {
-                self.goods.push(Good::Thing(thing));
-                subject = None;
-            } else if words
-                .iter()
-                .any(|it| matches!(it.role, Role::Name | Role::Aside | Role::Measure | Role::Count))
-            {
-                subject = if words[0].role == Role::Link { subject } else { Some(self.left_over.len()) };
-                self.left_over.push(written(words));
-            }
-        }
-    }
-
-    /// The good that a left-over phrase such as `The ring` names again.
-    fn earlier_good(&self, phrase: usize) -> Option<usize> {
-        self.goods
-            .iter()
-            .rposition(|good| matches!(good, Good::Thing(it) if refers_to(&self.left_over[phrase], &it.name)))
-    }
-
-    /// The thing that a remark is about. A left-over phrase becomes a good if the remark makes it magic.
-    fn subject(&mut self, left_over: Option<usize>, is_magic: bool) -> Option<&mut Thing> {
-        let earlier = left_over.and_then(|at| self.earlier_good(at));
-        if let Some(at) = left_over {
-            if earlier.is_none()
-                && (!is_magic || self.left_over[at].split(' ').any(|word| is_among(word, FIXTURES)))
-            {
-                return None;
-            }
-            let phrase = self.left_over.remove(at);
-            if earlier.is_none() {
-                let first = self.left_over.iter().position(|it| refers_to(&phrase, it));
-                let phrase = first.map_or(phrase, |first| self.left_over.remove(first));
-                self.goods.push(Good::Thing(named(&terms(&phrase, Context::Prose))));
-            }
-        }
-        let at = earlier.or(self.goods.len().checked_sub(1))?;
-        if let Good::Thing(thing) = &mut self.goods[at] { Some(thing) } else { None }
-    }
-}
-
-/// Whether a phrase like `The ring` has the noun of an earlier one.
-fn refers_to(phrase: &str, earlier: &str) -> bool {
-    let (first, noun) = phrase.split(' ').next().zip(phrase.rsplit(' ').next()).unwrap_or_default();
-    is_among(first, "the this these") && is_among(noun, earlier)
-}
-
-impl Thing {
-    /// `said` is what the words would be as a thing of their own.
-    fn add_remark(&mut self, words: &[Term], said: Self, is_power: bool) {
-        self.is_magic |= is_power || said.is_magic;
-        if said.is_magic && !is_power {
-            self.remarks.push(std::mem::replace(&mut self.name, said.name));
-            self.bonus = said.bonus.or(self.bonus);
-        } else if is_power
-            && !said.name.contains("magic")
-            && limits::NAME.check(self.name.len() + said.name.len() + 3).is_ok()
-        {
-            self.name = format!("{} ({})", self.name, said.name);
-        } else if !said.name.starts_with("magic") {
-            self.remarks.push(written(words));
-        }
-    }
 }
 
 /// How many there are to have coins each: the orcs of `4 orcs with 2 spears and 5 sp each`.
@@ -327,7 +231,7 @@ fn holders(sentence: &[Term]) -> Option<Formula> {
     let is_holder = |it: &Term| [BEARERS, PURSES, CONTAINERS].iter().any(|nouns| it.is_noun(nouns));
     let counts = || (0..sentence.len()).rev().filter(|&at| sentence[at].is_several());
     let of_holders = counts().find(|&at| sentence[at..].iter().take(4).any(is_holder));
-    let at = of_holders.or_else(|| counts().find(|&at| role_at(sentence, at + 1) == Some(Role::Name)))?;
+    let at = of_holders.or_else(|| counts().find(|&at| sentence.role(at + 1) == Some(Role::Name)))?;
     sentence[at].amount.clone()
 }
 
@@ -344,20 +248,22 @@ fn is_a_list(before: &[Term], inner: &[Term], is_first: bool) -> bool {
     let parts = || inner.split(Term::is_separator).filter(|part| part.iter().any(Term::has_money));
     let names_goods = |part: &[Term]| {
         let is_counted = part.windows(2).any(|it| it[0].is_several() && it[1].role == Role::Name);
-        is_counted || part.iter().any(|it| it.role == Role::Aside && it.has_money() || it.role == Role::Holds)
+        let is_named = part.is(0, "a an")
+            && part.has_noun(VALUABLES)
+            && part.has_role(Role::Worth)
+            && !before.has_noun(VALUABLES);
+        is_counted
+            || is_named
+            || part.iter().any(|it| it.role == Role::Aside && it.has_money() || it.role == Role::Holds)
     };
-    let is_priced = inner.iter().any(|it| it.role == Role::Worth);
-    let has_valuables = parts().filter(|part| part.iter().any(|it| it.is_noun(VALUABLES))).count() > 1;
-    let is_mixed = inner
-        .iter()
-        .filter(|it| it.is_money())
-        .collect::<Vec<_>>()
-        .windows(2)
-        .any(|it| it[0].role != it[1].role);
+    let is_priced = inner.has_role(Role::Worth);
+    let has_valuables = parts().filter(|part| part.has_noun(VALUABLES)).count() > 1;
+    let mut coins = inner.iter().filter(|it| it.is_money()).map(|it| it.role);
+    let is_mixed = coins.next().is_some_and(|first| coins.any(|other| other != first));
     let holds_them = match before.last() {
         Some(last) => {
             let is_fine = |it: &Term| it.is(FINE) || it.is(METALS) || it.is_noun(VALUABLES);
-            let is_plain = !before.iter().rev().take(3).any(is_fine);
+            let is_plain = !before.tail(3).iter().any(is_fine);
             (last.is_noun(PURSES) || last.is_noun("chest strongbox")) && is_plain
                 || last.is_noun(CONTAINERS) && is_mixed
                 || last.is_noun(BEARERS) && is_plain

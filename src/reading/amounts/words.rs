@@ -1,7 +1,7 @@
 //! The words that give a list its shape. Any other word is part of a name.
 
 use super::coin::Coin;
-use crate::reading::token::is_among;
+use crate::reading::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
@@ -55,9 +55,9 @@ const ROLES: [(Role, &str); 11] = [
         Role::Holds,
         "contain contains containing contained hold holds holding has have had carry carries carrying wear \
          wears wearing find finds found include includes including consists consisting hides conceals \
-         concealing reveals yields keeps lie lies rests sits",
+         concealing reveals yields keeps lie lies rests sits hang hangs stands gleams glitters",
     ),
-    (Role::Is, "is are was were be weighs weigh radiates detects"),
+    (Role::Is, "is are was were be weighs weigh radiates detects actually really"),
     (
         Role::Link,
         "of with in on at to for from by if as inside within under underneath beneath behind among amongst \
@@ -106,7 +106,7 @@ pub const LOCAL_COINS: &str =
 pub const NOT_COINS: &str =
     "arrow bolt quarrel bullet stone bead ring bar ingot nugget button nail spike pin";
 
-/// A sum in brackets after one of these is inside it.
+/// A sum in brackets after one of these is its contents, and not its price.
 pub const PURSES: &str = "purse pouch sack bag pocket treasure hoard loot stash cache pile";
 
 /// These make it the purse's own price.
@@ -115,7 +115,7 @@ pub const FINE: &str = "velvet embroidered jewelled jeweled ornate carved gilded
 pub const CONTAINERS: &str = "chest box coffer urn jar pot crate barrel casket case strongbox lockbox trunk \
                               backpack pack satchel basket string collection";
 
-/// One of these is only the ammunition in it.
+/// `quiver of 20 arrows` is read as the arrows alone.
 pub const QUIVERS: &str = "quiver case sheaf bundle";
 
 /// A sum beside one of these is its price.
@@ -132,7 +132,7 @@ pub const ADJECTIVES: &str = "gold golden silver platinum electrum copper bronze
     jade large small tiny huge heavy thin fine ornate old ancient beautiful rare black white red green blue \
     purple yellow";
 
-/// What these have `each` is in their pockets.
+/// Coins that these have `each` are carried, and are no price.
 pub const BEARERS: &str = "man men guard bandit brigand soldier warrior acolyte cultist corpse body skeleton dwarves \
     elves goblin hobgoblin kobold orc gnoll bugbear ogre male female";
 
@@ -163,7 +163,7 @@ pub const MAGIC_WITH_OF: &str = "ring staff rod amulet cloak boots helm gauntlet
     medallion scarab talisman periapt robe horn broom carpet sword dagger mace hammer axe spear arrow shield \
     armour armor mail chainmail bow gloves hat cape circlet necklace ointment";
 
-pub const MAGIC_NAMES: [&str; 15] = [
+pub const MAGIC_NAMES: [&str; 16] = [
     "mirror of life trapping",
     "efreeti bottle",
     "drums of panic",
@@ -178,6 +178,7 @@ pub const MAGIC_NAMES: [&str; 15] = [
     "elven boots",
     "displacer cloak",
     "flying carpet",
+    "flying broom",
     "spell book",
 ];
 

@@ -1,12 +1,7 @@
 //! Hit dice as bestiaries print them.
 
-use crate::dice::Formula;
-use crate::limits::{self, Limit, OutOfRange};
 use crate::reading::amounts::{amount, range_as_dice};
-use crate::reading::clean::plain;
-use crate::reading::token::{Kind, Leading, Token, Tokens, tokens};
-use crate::refusal::Mistake;
-use crate::text::quote;
+use crate::reading::prelude::*;
 
 const LENGTH: Limit = Limit::new("The length of hit dice", 0, 200);
 

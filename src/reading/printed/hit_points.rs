@@ -1,10 +1,6 @@
 //! The hit points of a band, one number for each member.
 
-use crate::limits::{self, Limit, OutOfRange};
-use crate::reading::clean::plain;
-use crate::reading::token::{Leading, Token, Tokens, tokens};
-use crate::refusal::Mistake;
-use crate::text::quote;
+use crate::reading::prelude::*;
 
 const LENGTH: Limit = Limit::new("The length of a list of hit points", 0, 1_000);
 
@@ -41,7 +37,7 @@ pub struct Wounded {
     pub most: i64,
 }
 
-/// `12/20` or `12 of 20`, typed by itself.
+/// `12/20`, `12 of 20` or `12 (20)`, typed by itself.
 pub fn wounded(typed: &str) -> Option<Wounded> {
     let text = plain(typed);
     let words = tokens(&text);
@@ -49,10 +45,12 @@ pub fn wounded(typed: &str) -> Option<Wounded> {
 }
 
 pub fn leading_wounded<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, Wounded> {
-    let at = 2 + usize::from(tokens.is(1, "out"));
+    let at = 2 + usize::from(tokens.is(1, "out") || tokens.is(2, "max of"));
     let (left, most) = (tokens.number(0)?, limits::MAX_HIT_POINTS.check(tokens.number(at)?).ok()?);
-    let is_pair = tokens.is(at - 1, "/ of") && !(tokens.is(at + 1, "/ ,") && tokens.number(at + 2).is_some());
-    (is_pair && (1..=most).contains(&left)).then_some((Wounded { left, most }, tokens.past(at + 1)))
+    let is_pair = (tokens.is(at - 1, "/ of") || tokens.is(1, "(") && tokens.is(at + 1, ")"))
+        && !(tokens.is(at + 1, "/ ,") && tokens.number(at + 2).is_some());
+    (is_pair && (1..=most).contains(&left))
+        .then_some((Wounded { left, most }, tokens.past(at + 1 + usize::from(tokens.is(1, "(")))))
 }
 
 /// Which number of `2x7` says how many.

@@ -2,11 +2,11 @@
 
 /// The line of dashes under a header.
 pub fn is_rule(line: &str) -> bool {
-    line.contains(['-', '=', '—']) && line.chars().all(|c| "|-—=:+ \t".contains(c))
+    line.contains(['-', '=', '—']) && line.chars().all(|c| "|-—=:+> \t".contains(c))
 }
 
 /// Puts back the line breaks of a table that has outer pipes. Its rule shows how many cells make a row.
-pub fn in_rows(line: &str) -> Option<String> {
+pub fn with_row_breaks(line: &str) -> Option<String> {
     let cells: Vec<_> = line.split('|').collect();
     let is_dashes =
         |cell: &&str| is_rule(cell) && (cell.contains("--") || cell.contains(':') || **cell == *"-");

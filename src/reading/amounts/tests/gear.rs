@@ -18,6 +18,7 @@ fn counts_and_bonuses_come_out_of_a_name_and_measures_stay_in() {
         ("1d4 darts, a dozen eggs, Two Daggers", "1d4 <darts>, 12 <eggs>, 2 <Daggers>"),
         ("a pair of boots, a pair of daggers", "<pair of boots>, 2 <daggers>"),
         ("Long Sword+2, +1 mace, axe (+1), sword −1", "<Long Sword> +2, <mace> +1, <axe> +1, <sword> -1"),
+        ("sword +1, +3 vs trolls", "<sword (+3 vs trolls)> +1"),
         ("1d4 +1 arrows", "1d4 <arrows> +1"),
         ("whip (1d4), 1/2 loaf, 100 silver spoons", "<whip (1d4)>, <1/2 loaf>, 100 <silver spoons>"),
         ("rations (7 days)", "<rations (7 days)>"),

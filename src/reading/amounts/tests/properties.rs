@@ -8,7 +8,7 @@ use crate::reading::amounts::{Coin, Good, amount, gear_list, treasure_line};
 use crate::text::Name;
 
 const PIECES: &str = "1|2|50|1,200|0|999999999999999|9223372036854775807|1d6|2-8|d|x|×|k|.5|two|a pair of|gp|g.p.|sp|\
-    gold|coins|gem|gems|bag|sword|chain|mail|potion|worth|each|per|lb|total|of|in|with|and|or|a|the|is|holds|@|+1|-|+|\
+    gold|coins|gem|gems|bag|sword|chain|mail|potion|worth|each|per|lb|total|of|in|with|and|or|a|the|is|holds|it|cursed|door|suns|total|@|+1|-|+|\
     (|(|)|)|[|,|,|;|:|.|/|*|'|\n|\\|é|İ|火|\u{301}|_|2-handed|abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyz";
 
 fn jumble() -> impl Strategy<Value = String> {

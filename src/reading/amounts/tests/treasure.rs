@@ -1,6 +1,6 @@
 use super::{assert_rows, shown};
 use crate::dice::{Formula, NoScope};
-use crate::reading::amounts::{Doubt, treasure_line};
+use crate::reading::amounts::{Doubt, Good, treasure_line};
 
 fn read(typed: &str) -> String {
     treasure_line(typed).map_or_else(|error| error.to_string(), |hoard| shown(&hoard.goods))
@@ -82,6 +82,10 @@ fn a_finder_sees_a_valuable_without_its_secret() {
         ("gold ring with a hidden needle", "gold ring"),
         ("necklace coated in contact poison", "necklace"),
         ("gold plated fake crown", "gold plated crown"),
+        ("phantasmal, booby-trapped goblet", "goblet"),
+        ("crown (it screams)", "crown"),
+        ("harp that sings", "harp"),
+        ("crown guarded by a wraith", "crown"),
         ("vial of poison", "vial of poison"),
         ("statue of the Hidden God", "statue of the Hidden God"),
     ] {
@@ -142,6 +146,44 @@ fn figures_around_a_sum_are_told_from_it() {
         ("8 beryls (50 gp each = 400 gp)", "8 <beryls> 50 gp each"),
         ("2 cups valued at 15 gold suns each", "2 <cups> 15 gp each"),
         ("The niche holds 3 jade owls and 9 sp. The owls are worth 20 gp each.", "9 sp, 3 <owls> 20 gp each"),
+    ];
+    assert_rows(&rows, read);
+}
+
+#[test]
+fn words_about_a_thing_stay_with_it() {
+    let rows = [
+        ("axe -1 cursed, jet ring (9 gp)", "<axe (cursed)> -1, <jet ring> 9 gp"),
+        ("spear +2 giant slayer; bow +1/+2 vs eels", "<spear (giant slayer)> +2, <bow (+2 vs eels)> +1"),
+        ("A tin ring lies here. The ring is magical, but cursed.", "<tin ring (cursed)> magic"),
+        ("a torc (80 gp). It radiates magic.", "<torc> magic 80 gp"),
+        ("a ring (20 gp), which is actually a ring of flying", "<ring of flying> magic 20 gp"),
+        ("a gem (5 gp). Inside the jar is a wand.", "<gem> 5 gp, <wand> magic"),
+        ("a bone knife (as dagger +2)", "<bone knife (as dagger +2)> +2"),
+    ];
+    assert_rows(&rows, read);
+    let hoard = treasure_line("a ruby (50 gp) that burns its bearer").unwrap();
+    assert!(matches!(&hoard.goods[..], [Good::Thing(it)] if it.remarks == ["that burns its bearer"]));
+}
+
+#[test]
+fn a_total_before_its_parts_is_not_counted() {
+    let rows = [
+        ("300 gp (1,000 sp, 2 gems (100 gp each))", "1000 sp, 2 <gems> 100 gp each"),
+        ("Worth 300 gp: 1,000 sp, a comb (200 gp)", "1000 sp, <comb> 200 gp"),
+        ("250 gp in all, made up of 1,000 sp and 150 gp", "1000 sp, 150 gp"),
+        ("Chest: 100 gp, 500 sp, 5,000 cp", "100 gp, 500 sp, 5000 cp"),
+    ];
+    assert_rows(&rows, read);
+}
+
+#[test]
+fn local_coins_and_fixtures_are_told_from_things() {
+    let rows = [
+        ("3 silver stars, 2 gold crowns and a cup (7 gold moon value)", "3 sp, <cup> 7 gp"),
+        ("3 (base 10 gp) onyxes", "3 <onyxes> 10 gp each"),
+        ("The altar is set with 4 pearls (20 gp each)", "4 <pearls> 20 gp each"),
+        ("A gate studded with 4 nails (8 gp)", "4 <nails> 8 gp"),
     ];
     assert_rows(&rows, read);
 }

@@ -3,11 +3,7 @@
 use std::fmt;
 
 use super::{damage, words};
-use crate::dice::{DiceError, Formula};
-use crate::limits::OutOfRange;
-use crate::reading::token::{Tokens, tokens};
-use crate::refusal::Mistake;
-use crate::text::quote;
+use crate::reading::prelude::*;
 
 /// It prints as text that reads back as the same attacks. That text is not safe in markdown.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +48,7 @@ pub enum BadAttacks {
 impl Mistake for BadAttacks {}
 
 impl Attacks {
-    /// Makes so many attacks of a list that only shows the kinds to choose from.
+    /// Trims or pads the list to the number of attacks that the line says it makes, with a doubt.
     pub(in crate::reading::printed) fn fit(&mut self, made: usize) {
         if self.each.len() > made {
             let others = Self { each: self.each.split_off(made), doubts: Vec::new() };
@@ -87,10 +83,10 @@ impl fmt::Display for Attacks {
 
 impl fmt::Display for PrintedAttack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let speaks_for_itself = |name: &String| tokens(name).iter().any(words::is_weapon);
+        let is_a_weapon = |name: &String| tokens(name).iter().any(words::is_weapon);
         let damage = match &self.damage {
             Some(damage) => Some(notation(damage)),
-            None => (!self.name.iter().any(speaks_for_itself)).then(|| "0".to_owned()),
+            None => (!self.name.iter().any(is_a_weapon)).then(|| "0".to_owned()),
         };
         f.write_str(&[self.name.clone(), damage].into_iter().flatten().collect::<Vec<_>>().join(" "))?;
         let Some(rider) = &self.rider else { return Ok(()) };
@@ -104,7 +100,7 @@ impl fmt::Display for PrintedAttack {
     }
 }
 
-/// Dice are fenced off if they would not read back, as `1d4x2` would not.
+/// Dice go in `[[ ]]` if they would otherwise be read back differently, as `1d4x2` would.
 fn notation(damage: &Formula) -> String {
     let text = damage.to_string().replace(' ', "").replace('×', "x");
     // The `×` would be read as an `x`, which does not multiply before a sign.

@@ -1,9 +1,8 @@
 //! Finds where an attack's damage ends and the words about it begin.
 
 use super::words::{is_effect, is_unit};
-use crate::dice::{Formula, NoScope};
 use crate::reading::amounts::range_as_dice;
-use crate::reading::token::{Leading, Token, Tokens};
+use crate::reading::prelude::*;
 
 /// `1d4 x2` is two attacks, and `1d6x10` is one.
 pub const LEAST_MULTIPLIER: i64 = 10;
@@ -59,7 +58,7 @@ pub fn is_bracketed_bonus(before: &[Token], after: &[Token]) -> bool {
 
 /// All of the tokens as dice notation, with nothing left over as a label.
 pub fn whole(tokens: &[Token]) -> Option<Formula> {
-    // A slash parts attacks, so it never divides.
+    // A slash separates attacks, so it never divides.
     let formula =
         Formula::parse(&tokens.written(), &NoScope).ok().filter(|it| !it.to_string().contains('/'))?;
     (formula.label().is_none() && !tokens.has_any("[")).then_some(formula)

@@ -3,7 +3,7 @@
 use super::part::{self, Part};
 use super::routine::{Field, Reader};
 use super::split;
-use crate::reading::token::Token;
+use crate::reading::prelude::*;
 
 impl Reader {
     /// `1d4/1d8 (claw, bite)` and `claw, bite (1d4/1d8)` list the names and the damage apart.

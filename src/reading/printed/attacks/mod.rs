@@ -12,5 +12,5 @@ mod words;
 
 pub use attack::{AttackDoubt, Attacks, BadAttacks, PrintedAttack};
 pub use read::{attacks, from_fields};
-pub use split::{continues_attacks, has_dice, is_attack, is_attack_by_effect};
+pub use split::{continues_attacks, has_dice, is_attack, is_attack_by_effect, is_damage_and_noun};
 pub use words::{is_effect, is_weapon};

@@ -3,9 +3,7 @@
 use super::attack::AttackDoubt;
 use super::damage::{self, LEAST_MULTIPLIER};
 use super::words::{self, is_effect, is_filler, is_plain, is_weapon};
-use crate::dice::Formula;
-use crate::limits;
-use crate::reading::token::{Kind, Leading, Token, Tokens, tokens};
+use crate::reading::prelude::*;
 
 const NAME_WORDS: usize = 4;
 const RIDER_LENGTH: usize = 100;
@@ -23,7 +21,7 @@ pub struct Part {
     pub bracketed: bool,
     /// It says `each` or `all`.
     pub for_all: bool,
-    /// Its count came first and has no `x`, so it may take in the attacks after it.
+    /// Its count came first and has no `x`, so it may also count the attacks after it.
     pub may_be_total: bool,
 }
 
@@ -42,7 +40,7 @@ impl Part {
         self.rider = tidy_rider(&joined.collect::<Vec<_>>().join(", "));
     }
 
-    /// Takes words that come with no sign of whether they are a name or an effect.
+    /// Adds unmarked words as the name if they hold a weapon, and otherwise as the effect.
     pub fn add_words(&mut self, words: &[Token]) {
         let is_name =
             words.iter().any(is_weapon) && !words.iter().any(is_effect) && words.len() <= NAME_WORDS;
@@ -110,7 +108,7 @@ impl Part {
     }
 
     /// This attack's name with another's damage.
-    fn dealing(&self, damage: &Self) -> Self {
+    fn with_damage_of(&self, damage: &Self) -> Self {
         // `bite + hug` with `1d8 + 2d8` has the effect's name in one field and its dice in the other.
         let rider = match (&self.rider, &damage.rider) {
             (Some(name), Some(dice)) if !tokens(dice).iter().any(Token::is_word) => {
@@ -207,8 +205,8 @@ pub fn spread_counts(parts: &mut [Part]) {
     }
 }
 
-/// Each attack by itself.
-pub fn singly(parts: &[Part]) -> impl Iterator<Item = Part> {
+/// Expands counts, so that each item is one attack.
+pub fn one_by_one(parts: &[Part]) -> impl Iterator<Item = Part> {
     let each = parts.iter().flat_map(|part| (0..part.times()).map(|_| Part { count: None, ..part.clone() }));
     each.take(MOST_LISTED as usize)
 }
@@ -221,7 +219,7 @@ fn by_name(names: &[Part], damages: &[Part]) -> Option<Vec<Part>> {
         let mut alike = damages.iter().filter(|damage| stem(damage).as_ref() == Some(&own));
         let damage =
             alike.next().filter(|damage| damage.times() <= name.times() && alike.next().is_none())?;
-        Some(name.dealing(damage))
+        Some(name.with_damage_of(damage))
     });
     paired.collect::<Option<_>>().filter(|_| names.len() <= MOST_KINDS)
 }
@@ -240,8 +238,10 @@ fn by_kind(names: &[Part], damages: &[Part]) -> Option<Vec<Part>> {
         return is_clear.then(|| damages.iter().map(counted).collect());
     }
     let kinds: Vec<_> = names.chunk_by(|one, next| one.name.is_some() && one.name == next.name).collect();
-    let paired =
-        kinds.iter().zip(damages).flat_map(|(kind, damage)| kind.iter().map(|name| name.dealing(damage)));
+    let paired = kinds
+        .iter()
+        .zip(damages)
+        .flat_map(|(kind, damage)| kind.iter().map(|name| name.with_damage_of(damage)));
     (kinds.len() == damages.len() && total(damages) == damages.len() as i64).then(|| paired.collect())
 }
 
@@ -255,11 +255,18 @@ pub fn pair(names: &[Part], damages: &[Part], doubts: &mut Vec<AttackDoubt>) -> 
         return paired;
     }
     if made == given {
-        return singly(names).zip(singly(damages)).map(|(name, damage)| name.dealing(&damage)).collect();
+        return one_by_one(names)
+            .zip(one_by_one(damages))
+            .map(|(name, damage)| name.with_damage_of(&damage))
+            .collect();
     }
     if names.len() as i64 == given || (given == 1 && damages[0].for_all) {
-        let damages: Vec<_> = singly(damages).collect();
-        return names.iter().zip(damages.iter().cycle()).map(|(name, damage)| name.dealing(damage)).collect();
+        let damages: Vec<_> = one_by_one(damages).collect();
+        return names
+            .iter()
+            .zip(damages.iter().cycle())
+            .map(|(name, damage)| name.with_damage_of(damage))
+            .collect();
     }
     if let Some(paired) = by_kind(names, damages) {
         return paired;
@@ -267,13 +274,13 @@ pub fn pair(names: &[Part], damages: &[Part], doubts: &mut Vec<AttackDoubt>) -> 
     if names.iter().all(|name| name.count.is_none()) && made < given {
         // `claws, bite` with three sets of dice does not say how many claws.
         let name = if let [only] = names { only.clone() } else { Part::default() };
-        return singly(damages).map(|damage| name.dealing(&damage)).collect();
+        return one_by_one(damages).map(|damage| name.with_damage_of(&damage)).collect();
     }
     doubts.push(AttackDoubt::Count(made));
-    let damages = singly(damages).chain(std::iter::repeat(if given == 1 {
+    let damages = one_by_one(damages).chain(std::iter::repeat(if given == 1 {
         damages[0].clone()
     } else {
         Part::default()
     }));
-    singly(names).zip(damages).map(|(name, damage)| name.dealing(&damage)).collect()
+    one_by_one(names).zip(damages).map(|(name, damage)| name.with_damage_of(&damage)).collect()
 }

@@ -5,10 +5,7 @@ use super::part::{self, Part, total};
 use super::routine::{Field, Reader};
 use super::words::{is_missile, is_weapon};
 use super::{shorthand, split};
-use crate::dice::{Formula, NoScope};
-use crate::limits::{Limit, OutOfRange};
-use crate::reading::clean::plain;
-use crate::reading::token::{Kind, Token, Tokens, tokens};
+use crate::reading::prelude::*;
 
 const LENGTH: Limit = Limit::new("The length of a foe's attacks", 0, 4_000);
 
@@ -40,11 +37,11 @@ pub fn from_fields<'a>(attacks: &[Token<'a>], damage: &[Token]) -> Result<Attack
         return Ok(Attacks::default());
     }
     let mut reader = Reader::default();
-    let attacks = shorthand::with_count(&shorthand::bare(attacks), &mut reader.doubts);
+    let attacks = shorthand::with_count(&shorthand::without_extras(attacks), &mut reader.doubts);
     let names = reader.routine(&attacks, Field::Attacks);
-    let mut damage = shorthand::bare(damage);
+    let mut damage = shorthand::without_extras(damage);
     if names.iter().any(|name| name.rider.is_some()) {
-        shorthand::part_added_dice(&mut damage);
+        shorthand::added_dice_as_effect(&mut damage);
     }
     let damages = reader.routine(&damage, Field::Damage);
     // In `2 claws + bite` the plus starts another attack, if there is damage for one.

@@ -5,9 +5,7 @@ use super::part::{self, Part};
 use super::split::{self, Joint};
 use super::words::{self, is_effect, is_plural_weapon, is_unit, is_weapon};
 use super::{damage, shorthand};
-use crate::dice::Formula;
-use crate::limits::{self, OutOfRange};
-use crate::reading::token::{Token, Tokens};
+use crate::reading::prelude::*;
 use crate::text::list;
 
 /// Brackets inside one another that are read as attacks. Deeper ones are only words.
@@ -30,7 +28,7 @@ impl Reader {
     pub fn finish(mut self, parts: &[Part]) -> Result<Attacks, OutOfRange> {
         limits::FOE_ATTACKS.check(part::total(parts))?;
         let mut each = Vec::new();
-        for part in part::singly(parts) {
+        for part in part::one_by_one(parts) {
             let named = part.named_effect();
             let Part { name, damage, rider, .. } = part;
             if let Some((least, most)) = damage.as_ref().map(Formula::range) {
@@ -113,8 +111,8 @@ impl Reader {
         }
         self.share_rider(&mut parts[run..]);
         part::spread_counts(&mut parts);
-        let is_parted = field == Field::Damage && tokens.has_any(";");
-        let mut parts = if is_parted { parts } else { self.names_first(parts) };
+        let is_separated = field == Field::Damage && tokens.has_any(";");
+        let mut parts = if is_separated { parts } else { self.names_first(parts) };
         // Both attacks of `rake d6/d6` are rakes.
         for at in 1..parts.len() {
             if at > run && parts[at].name.is_none() && parts[at].damage == parts[at - 1].damage {
@@ -221,7 +219,7 @@ impl Reader {
         parts
     }
 
-    /// Takes a leading count, and gives the rest.
+    /// Stores a leading count in `part`, and returns the rest.
     fn count<'t, 'a>(&mut self, piece: &'t [Token<'a>], field: Field, part: &mut Part) -> &'t [Token<'a>] {
         let Some(count) = piece.first().and_then(words::count) else { return piece };
         let after = piece.past(1);

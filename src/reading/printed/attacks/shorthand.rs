@@ -3,7 +3,7 @@
 use super::attack::AttackDoubt;
 use super::damage::is_bracketed_bonus;
 use super::words::is_plural_weapon;
-use crate::reading::token::{Kind, Leading, Token, Tokens};
+use crate::reading::prelude::*;
 
 /// How many numbers with slashes between them the tokens start with, and their length. `before` and
 /// `after` are marks that each number may have.
@@ -28,21 +28,15 @@ pub fn bonuses<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, i64> {
 
 /// What follows a leading `(+3)`, or the `8+:` that some games roll to hit.
 fn past_to_hit<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
-    match tokens {
-        [open, plus, bonus, close, rest @ ..]
-            if open.opens() && plus.is("+") && bonus.number().is_some() && close.closes() =>
-        {
-            Some(rest)
-        }
-        [throw, plus, colon, rest @ ..] if throw.number().is_some() && plus.is("+") && colon.is(":") => {
-            Some(rest)
-        }
-        _ => None,
+    if tokens.number(0).is_some() && tokens.is(1, "+") && tokens.is(2, ":") {
+        return Some(tokens.past(3));
     }
+    let (inner, rest) = tokens.bracket()?;
+    (inner.len() == 2 && inner.is(0, "+") && inner.number(1).is_some()).then_some(rest)
 }
 
 /// Without quotation marks, figures to hit, or a missile's ranges: `range 60'` or `50/100/150'`.
-pub fn bare<'a>(mut rest: &[Token<'a>]) -> Vec<Token<'a>> {
+pub fn without_extras<'a>(mut rest: &[Token<'a>]) -> Vec<Token<'a>> {
     const FEET: &str = "' \" ft feet yards";
     let mut kept = Vec::new();
     while let Some(first) = rest.first() {
@@ -65,7 +59,7 @@ pub fn bare<'a>(mut rest: &[Token<'a>]) -> Vec<Token<'a>> {
 }
 
 /// Makes an effect of the second dice in `1d8 + 2d8`, for attacks like `bite + hug`.
-pub fn part_added_dice(damage: &mut [Token]) {
+pub fn added_dice_as_effect(damage: &mut [Token]) {
     for at in 1..damage.len() {
         if damage.is(at, "+") && damage.has(at + 1, Token::is_dice) {
             damage[at] = Token { kind: Kind::Word, text: "plus", glued: false, ..damage[at] };

@@ -2,7 +2,7 @@
 
 use super::damage;
 use super::words::{count, is_effect, is_filler, is_unit, is_weapon};
-use crate::reading::token::{Token, Tokens};
+use crate::reading::prelude::*;
 
 /// How far past a joiner to look for the dice of another attack.
 const REACH: usize = 8;
@@ -38,32 +38,21 @@ pub fn pieces<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<(Joint, &'t [Token<'a>])> 
         }
         let (before, after) = (&tokens[at.saturating_sub(1)], tokens.past(at + 1));
         let is_fraction = has_rider && before.number().is_some() && after.number(0).is_some();
+        let follows_bonus = !has_dice && at > start + 2 && tokens.is(at - 2, "+");
         let cut = match () {
             () if token.is("/") && (after.has(0, is_unit) || before.is("w level levels") || is_fraction) => {
                 None
             }
-            // `claws +4/+4`
+            // `claws +4/+4` and `bite +5/1d4`
             () if token.is("/")
-                && !has_dice
-                && at > start + 2
-                && tokens.is(at - 2, "+")
-                && after.is(0, "+") =>
-            {
-                None
-            }
-            // `bite +5/1d4`
-            () if token.is("/")
-                && !has_dice
-                && at > start + 2
-                && tokens.is(at - 2, "+")
-                && !tokens[at - 2].glued
-                && dice_at(after, 0) =>
+                && follows_bonus
+                && (after.is(0, "+") || !tokens[at - 2].glued && dice_at(after, 0)) =>
             {
                 None
             }
             () if token.is("/") => Some((Joint::Slash, 1)),
             () if token.is(";") => Some((Joint::Semicolon, 1)),
-            () if token.is(",") && !has_dice && is_glossed(tokens, start, at) => None,
+            () if token.is(",") && !has_dice && joins_name_to_dice(tokens, start, at) => None,
             () if token.is(",") && !tokens.groups_thousands(at) => Some((Joint::Comma, 1)),
             () if token.is("& and") => Some((Joint::And, 1)),
             () if at == start => None,
@@ -75,7 +64,7 @@ pub fn pieces<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<(Joint, &'t [Token<'a>])> 
             () if has_dice
                 && !has_rider
                 && !(at == start + 3 && damage::starts_with_range(&tokens[start..]))
-                && follows_unparted(before, &tokens[at..]) =>
+                && follows_directly(before, &tokens[at..]) =>
             {
                 Some((Joint::And, 0))
             }
@@ -110,7 +99,7 @@ pub fn two_lists<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], &'
 }
 
 /// Whether the comma at a place only comes between an attack's name and its dice, as in `bite, 1d6; claw, 1d4`.
-fn is_glossed(tokens: &[Token], start: usize, at: usize) -> bool {
+fn joins_name_to_dice(tokens: &[Token], start: usize, at: usize) -> bool {
     let is_first =
         start == 0 || tokens.is(start - 1, ";") || has_dice(&tokens[start.saturating_sub(4)..start]);
     let after = tokens.past(at + 1);
@@ -132,7 +121,7 @@ fn is_bullet(before: &Token, after: &[Token]) -> bool {
 }
 
 /// `claw 1d4 bite 1d6`, `d6 d6` and `claw (1d4) 1 x bite (1d6)` have nothing between their attacks.
-fn follows_unparted(before: &Token, next: &[Token]) -> bool {
+fn follows_directly(before: &Token, next: &[Token]) -> bool {
     let named = next.has(0, is_weapon)
         && has_dice(next.past(1 + usize::from(next.is(1, "("))).get(..1).unwrap_or(&[]));
     let counted = before.closes() && next.number(0).is_some() && (next.is(1, "x") || next.has(1, is_weapon));
@@ -182,6 +171,14 @@ pub fn is_attack(tokens: &[Token]) -> bool {
         && !recurs
         && words <= 6
         && (is_named || (words <= 2 + usize::from(after.is_empty()) && !counts_things))
+}
+
+/// Whether a phrase is dice and an unfamiliar weapon: `1d6 rusty trowel`, but not `2d4 rats` or `1d6 gp`.
+pub fn is_damage_and_noun(tokens: &[Token]) -> bool {
+    let is_singular = |words: &[Token]| {
+        words.len() <= 3 && words.iter().all(|it| !it.text.ends_with('s') && !it.is("hp in on per"))
+    };
+    dice_at(tokens, 0) && damage::leading(tokens).is_some_and(|(_, after)| is_singular(after))
 }
 
 /// Whether words with no label and no dice are an attack all the same: `1 touch (level drain)`.

@@ -1,7 +1,7 @@
 //! The words that tell an attack's name from its effect.
 
 use crate::reading::amounts::number_in;
-use crate::reading::token::{Token, starts_with};
+use crate::reading::prelude::*;
 
 const WEAPONS: &str = "weapon claw bite talon beak horn hoof hooves tusk gore butt headbutt kick fist \
     punch slam blow touch tail sting stinger tentacle pincer pinch paw wing jaw fang teeth mandible \
@@ -58,7 +58,7 @@ pub fn count(token: &Token) -> Option<i64> {
     token.number().or_else(|| Some(number_in(&[*token])?.0))
 }
 
-/// A word that means nothing to the reader, and so may be in a name.
+/// A word that is no filler, joiner or number, and so may be in a name.
 pub fn is_plain(token: &Token) -> bool {
     token.is_word() && !is_filler(token) && !token.is(JOINERS) && count(token).is_none()
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::markdown::escape;
-use crate::reading::token::{Leading, Token, Tokens};
+use crate::reading::prelude::*;
 
 const UNARMOURED: i64 = 10;
 /// Ascending and descending armour classes add up to this.

@@ -1,14 +1,14 @@
 //! Turns a table with labels across the top into a field on each line.
 
 use super::labels;
-use crate::reading::printed::pipes::{in_rows, is_rule};
-use crate::reading::token::{digits, tokens};
+use crate::reading::prelude::*;
+use crate::reading::printed::pipes::{is_rule, with_row_breaks};
 
 /// Fewer labels in a row may be a label and its value.
 const LEAST_LABELS: usize = 3;
 
 pub fn as_lines(text: &str) -> String {
-    let restored = in_rows(text).filter(|_| !text.contains('\n'));
+    let restored = with_row_breaks(text).filter(|_| !text.contains('\n'));
     let text = restored.as_deref().unwrap_or(text);
     let mut plain = String::with_capacity(text.len());
     let mut header: Vec<&str> = Vec::new();

@@ -2,8 +2,8 @@
 
 use super::labels::Field;
 use super::{armour, save};
+use crate::reading::prelude::*;
 use crate::reading::printed::attacks::{has_dice, is_weapon};
-use crate::reading::token::{Token, Tokens};
 
 /// Whether the tokens could start a value of the field.
 pub fn fits(field: Field, value: &[Token]) -> bool {
@@ -14,7 +14,7 @@ pub fn fits(field: Field, value: &[Token]) -> bool {
         Field::Actions => value.has(0, Token::is_dice),
         Field::Morale if value.has(0, Token::is_dice) => false,
         Field::HitPoints | Field::Level | Field::Xp | Field::Morale => {
-            is_figures || value.is(0, "n na") || fenced(value).is_some()
+            is_figures || value.is(0, "n na") || bracketed_number(value).is_some()
         }
         // `save +2 or sleep` is its victim's.
         Field::Save if (1..3).any(|at| value.is(at, "or") && value.has(at + 1, Token::is_word)) => false,
@@ -31,6 +31,6 @@ pub fn fits(field: Field, value: &[Token]) -> bool {
 }
 
 /// The number of a value like `(14)`, and what follows its brackets.
-pub fn fenced<'t, 'a>(value: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], &'t [Token<'a>])> {
+pub fn bracketed_number<'t, 'a>(value: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], &'t [Token<'a>])> {
     value.bracket().filter(|(inner, _)| inner.len() == 1 && inner.number(0).is_some())
 }

@@ -3,8 +3,7 @@
 use super::line::StatDoubt;
 use super::name::{Named, named};
 use super::prose;
-use crate::dice::Formula;
-use crate::reading::token::{self, Token, Tokens};
+use crate::reading::prelude::*;
 
 /// Words that head a place or a post, and not a monster.
 const HEADS: &str = "room area hex chamber hall lair encounter encounters bestiary new npc npcs wandering \
@@ -12,7 +11,7 @@ const HEADS: &str = "room area hex chamber hall lair encounter encounters bestia
 /// Words that say what sort of thing a monster is, or which game it is for.
 const SORTS: &str = "small medium large huge male female human humanoid lawful neutral chaotic good evil \
     level lvl mu monster monsters creature ose osr b x bx becmi lotfp bfrpg s w ad d e version for";
-/// Words that stand over the stats.
+/// Words such as `Stats` that caption the figures.
 const CAPTIONS: &str = "stat stats statistic statistics statblock value attribute block yaml";
 /// A line that starts with one of these is a field.
 const FIELDS: &str = "climate terrain species frequency type";
@@ -40,7 +39,7 @@ enum Rank {
     General,
 }
 
-/// A sentence, or a part of one that a colon or a dash sets off.
+/// A sentence, split further at each colon or dash.
 struct Clause<'t, 'a> {
     words: &'t [Token<'a>],
     /// Its sentence ends with a full stop.
@@ -52,28 +51,27 @@ struct Clause<'t, 'a> {
     is_field: bool,
 }
 
-pub fn heading<'a>(tokens: &[Token<'a>]) -> Heading<'a> {
-    let clauses = clauses(tokens);
+pub fn heading<'a>(all: &[Token<'a>]) -> Heading<'a> {
+    let clauses = clauses(all);
     let ranked = clauses.iter().enumerate().filter_map(|(at, clause)| clause.name(at + 1 == clauses.len()));
     let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     let mut ranked = ranked.into_iter();
     let Some((rank, Named { name, count, used })) = ranked.next() else {
-        return Heading { notes: tokens.to_vec(), ..Heading::default() };
+        return Heading { notes: all.to_vec(), ..Heading::default() };
     };
     let is_note = |token: &&Token| !used.iter().any(|span| span.contains(&token.at)) && !token.is(CAPTIONS);
-    let notes: Vec<_> = tokens.iter().filter(is_note).copied().collect();
+    let notes: Vec<_> = all.iter().filter(is_note).copied().collect();
     let is_wordy = clauses
         .last()
         .is_some_and(|last| last.words.iter().filter(|word| word.depth == 0 && word.is_lower()).count() > 2);
     let is_guess = match rank {
         Rank::InProse | Rank::General => notes.iter().any(Token::is_word),
-        Rank::MarkdownTitle | Rank::Title => ranked.any(|(other, rival)| {
-            other == rank && rival.name != name && !token::tokens(&rival.name).has_any(SORTS)
-        }),
+        Rank::MarkdownTitle | Rank::Title => ranked
+            .any(|(other, rival)| other == rank && rival.name != name && !tokens(&rival.name).has_any(SORTS)),
         // `Old Well: Mud Eel (` and `Mud Eel. Blind and always hungry:` could each be named by either part.
         Rank::Beside => ranked.any(|(other, rival)| {
-            let words = token::tokens(&rival.name);
+            let words = tokens(&rival.name);
             (other == rank || (other == Rank::Title && is_wordy))
                 && words.iter().all(|word| prose::is_of_title(word) && !word.is(SORTS))
         }),
@@ -81,21 +79,26 @@ pub fn heading<'a>(tokens: &[Token<'a>]) -> Heading<'a> {
         Rank::CountedBeside => {
             let is_later =
                 |token: &&Token| token.depth == 0 && used.iter().all(|span| *span.end() < token.at);
-            tokens.last().is_some_and(Token::opens)
+            all.last().is_some_and(Token::opens)
                 && notes.iter().filter(is_later).any(|token| token.is("a an"))
         }
         _ => false,
     };
-    let doubt = match clauses.last().is_some_and(|last| prose::counts_in(last.words).count() > 1) {
+    // A sentence has no mark where the name ends, so more than a noun and an adjective may be too much.
+    let is_long_in_prose = clauses.last().is_some_and(|last| prose::is_prose(last.words))
+        && (tokens(&name).iter().filter(|word| word.is_lower()).count() > 2 || all.has_any("you you'll"));
+    let doubt = match clauses.last().is_some_and(|last| prose::groups(last.words) > 1) {
         true => Some(StatDoubt::SeveralGroups(name.clone())),
-        false => (is_guess || may_hold_a_heading(&name)).then(|| StatDoubt::Name(name.clone())),
+        false => {
+            (is_guess || is_long_in_prose || may_hold_a_heading(&name)).then(|| StatDoubt::Name(name.clone()))
+        }
     };
     Heading { name: Some(name), count, notes, doubt }
 }
 
 /// Whether a room's heading may have run into a name, as in `THE CRYPT Mud Eel` or `Room 4 Mud Eel`.
 fn may_hold_a_heading(name: &str) -> bool {
-    let words = token::tokens(name);
+    let words = tokens(name);
     let is_shouted = |word: &Token| word.text.len() > 2 && word.text.chars().all(char::is_uppercase);
     let is_long = words.len() > 3 && words.iter().all(Token::is_capital);
     is_long

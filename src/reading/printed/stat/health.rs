@@ -1,14 +1,12 @@
 //! Reads the fields of hit dice and hit points.
 
 use super::line::StatDoubt;
-use super::prose::is_plural;
 use super::save::{self, Save};
 use super::values::{Reader, Rest};
-use crate::limits::{self, OutOfRange};
 use crate::reading::amounts::{amount_in, range_as_dice};
+use crate::reading::prelude::*;
 use crate::reading::printed::hit_dice::{self, Printed, PrintedHitDice, Size};
 use crate::reading::printed::hit_points;
-use crate::reading::token::{Token, Tokens, tokens};
 
 impl<'a> Reader<'a> {
     pub(super) fn hit_dice<'t>(&mut self, value: &'t [Token<'a>]) -> Result<Rest<'t, 'a>, OutOfRange> {
@@ -65,9 +63,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn hit_points<'t>(&mut self, value: &'t [Token<'a>]) -> Result<Rest<'t, 'a>, OutOfRange> {
-        let is_plural = self.line.name.iter().any(|name| tokens(name).iter().any(is_plural));
         if let Some((wounded, rest)) = hit_points::leading_wounded(value)
-            && self.band().map_or(!is_plural, |band| band != 2)
+            && (self.band().map_or(!self.is_plural(), |band| band != 2) || !value.is(1, "/"))
         {
             (self.line.hit_points, self.line.hit_points_left) = (vec![wounded.most], Some(wounded.left));
             self.line.doubts.push(StatDoubt::Wounded(wounded));

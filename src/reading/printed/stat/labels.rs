@@ -1,6 +1,9 @@
 //! The labels of a stat line's fields.
 
-use crate::reading::token::{Token, Tokens, tokens};
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::reading::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {
@@ -33,11 +36,11 @@ pub enum Field {
 
 const APPEARING: &str =
     "noenc noencountered numberencountered noappearing numberappearing noapp #app #appearing #enc #e";
-const MAY_BE_APPEARING: &str = "na number encountered appearing qty quantity";
+const MAY_BE_APPEARING: &str = "na no number encountered appearing qty quantity";
 
 /// Whether a label is that of the number appearing.
 pub fn is_appearing(key: &str) -> bool {
-    APPEARING.split(' ').chain(MAY_BE_APPEARING.split(' ')).any(|known| known == key)
+    is_among(key, APPEARING) || is_among(key, MAY_BE_APPEARING)
 }
 
 /// For each field, labels that are nothing else, and then labels that are ordinary words as well.
@@ -76,6 +79,15 @@ const LABELS: &[(Field, &str, &str)] = &[
          terrain habitat cl hde crit dx fa page source"),
 ];
 
+static BY_KEY: LazyLock<HashMap<&str, Label>> = LazyLock::new(|| {
+    let lists =
+        LABELS.iter().flat_map(|&(field, sure, ordinary)| [(field, sure, false), (field, ordinary, true)]);
+    let labels = lists.flat_map(|(field, keys, is_ordinary_word)| {
+        keys.split_whitespace().map(move |key| (key, Label { field, key, is_ordinary_word, length: 0 }))
+    });
+    labels.collect()
+});
+
 /// The most tokens in a label.
 const LONGEST: usize = 6;
 
@@ -93,41 +105,18 @@ pub fn leading(tokens: &[Token]) -> Option<Label> {
     if !tokens.has(0, |first| first.is_word() || first.is("# %")) {
         return None;
     }
-    let (mut spelt, mut found) = (String::new(), None);
-    for (at, token) in tokens.iter().enumerate().take(LONGEST) {
-        if token.is(".") || token.is_break() {
-            continue;
-        }
-        if token.is("-") {
-            break;
-        }
-        spelt.extend(
-            token
-                .text
-                .chars()
-                .filter(|c| *c != '-')
-                .map(|c| if c == '\\' { '/' } else { c.to_ascii_lowercase() }),
-        );
-        let mut may_grow = false;
-        for (field, sure, ordinary) in LABELS {
-            for (keys, is_ordinary_word) in [(sure, false), (ordinary, true)] {
-                for key in keys.split(' ').filter(|key| key.starts_with(&spelt)) {
-                    may_grow = true;
-                    if key == spelt {
-                        found = Some(Label { field: *field, key, is_ordinary_word, length: at + 1 });
-                    }
-                }
-            }
-        }
-        if !may_grow {
-            break;
-        }
+    let mut key = String::new();
+    let mut found = None;
+    let words = tokens.iter().zip(1..=LONGEST).take_while(|(token, _)| !token.is("-"));
+    for (token, length) in words.filter(|(token, _)| !token.is(". \n")) {
+        key += &token.text.to_ascii_lowercase().replace('-', "").replace('\\', "/");
+        found = BY_KEY.get(key.as_str()).map(|label| Label { length, ..*label }).or(found);
     }
-    found.map(|label| Label { length: label.length + gloss(tokens.past(label.length)), ..label })
+    found.map(|label| Label { length: label.length + explanation_length(tokens.past(label.length)), ..label })
 }
 
 /// Puts back the line breaks that a web page lost before its labels: `Fen ImpHit Dice: 2`.
-pub fn unglued(text: &str) -> String {
+pub fn with_breaks_before_labels(text: &str) -> String {
     let starts_label = |rest: &str| {
         let words = tokens(&rest[..rest.floor_char_boundary(40)]);
         leading(&words).is_some_and(|label| label.key.len() > 1 && words.is(label.length, ":"))
@@ -148,8 +137,8 @@ pub fn unglued(text: &str) -> String {
     parted
 }
 
-/// The length of what only explains a label: `Hit Dice (HD):`, `Attacks per round:` or `Morale score:`.
-fn gloss(after: &[Token]) -> usize {
+/// The length of words that only explain a label: `Hit Dice (HD):`, `Attacks per round:` or `Morale score:`.
+fn explanation_length(after: &[Token]) -> usize {
     let length = match after {
         [open, word, close, ..] if open.opens() && word.is_word() && close.closes() => 3,
         [per, word, ..] if per.is("per") && word.is_word() => 2,

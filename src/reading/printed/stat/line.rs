@@ -2,13 +2,10 @@
 
 use super::armour::ArmourClass;
 use super::save::Save;
-use crate::dice::Formula;
-use crate::limits::OutOfRange;
+use crate::reading::prelude::*;
 use crate::reading::printed::attacks::{AttackDoubt, Attacks};
 use crate::reading::printed::hit_dice::PrintedHitDice;
 use crate::reading::printed::hit_points::Wounded;
-use crate::refusal::Mistake;
-use crate::text::quote;
 
 /// What was not printed is left out. Its texts are as pasted, and not safe in markdown.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,7 +53,7 @@ pub enum StatDoubt {
     LevelAsHitDice(i64),
     #[error("Took {} as hit points.", quote(.0))]
     UnlabelledHitPoints(String),
-    #[error("It lists hit points for {listed}, but counts {count}.")]
+    #[error("It lists hit points for {listed}, but names {count}.")]
     HitPointsForCount { listed: usize, count: i64 },
     #[error("Left out morale {}, which is not rolled on 2d6.", quote(.0))]
     MoraleScale(String),

@@ -1,14 +1,15 @@
-//! A monster's stat line. `fields` cuts it at the labels of `labels`, and `values` reads each value.
+//! A monster's stat line. `fields` splits it at the labels of `labels`, and `values` reads each value.
 
 mod armour;
 mod columns;
+mod doubts;
 mod fields;
+mod finder;
 mod fits;
 mod heading;
 mod health;
 mod labels;
 mod line;
-mod marks;
 mod name;
 mod order;
 mod phrases;
@@ -16,7 +17,6 @@ mod prose;
 mod read;
 mod records;
 mod save;
-mod unread;
 mod values;
 
 pub use armour::{ArmourBasis, ArmourClass};

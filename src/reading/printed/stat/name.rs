@@ -4,10 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::prose::is_plural;
 use super::save;
-use crate::dice::Formula;
-use crate::limits;
 use crate::reading::amounts::{amount, amount_in};
-use crate::reading::token::{Kind, Token, Tokens, tokens};
+use crate::reading::prelude::*;
 
 /// More words than this are a description.
 const NAME_WORDS: usize = 8;
@@ -49,20 +47,25 @@ pub fn named(all: &[Token]) -> Option<Named> {
     let (name, mut rest) = words.split_at(end);
     let mut used = vec![all.first()?.at..=name.last()?.at];
     // A number before the name of one may be a room's, so a count after the name comes first.
-    let before = count.take_if(|_| !name.iter().any(is_plural) || rest.has(0, Token::is_dice));
+    let before = count.take_if(|_| {
+        !name.iter().any(is_plural) || rest.has(0, Token::is_dice) && !rest.has(1, Token::is_word)
+    });
     while !rest.is_empty() && count.is_none() {
         let is_marked = (rest.is(0, "x ,") || (rest.is(0, ": -") && name.iter().any(is_plural)))
             && rest.has(1, Token::is_figures);
         let (inner, after) = rest
             .bracket()
             .unwrap_or_else(|| rest.split_at(1 + if is_marked { figures(&rest[1..]) } else { 0 }));
-        if rest[0].opens() || rest[0].is_dice() || rest[0].is("x") || (is_marked && after.is_empty()) {
+        // Dice before more words count another group.
+        let is_own_dice = rest[0].is_dice() && !after.has(0, Token::is_word);
+        if rest[0].opens() || is_own_dice || rest[0].is("x") || (is_marked && after.is_empty()) {
             count = count_of(inner);
             used.extend(count.is_some().then(|| rest[0].at..=rest[rest.len() - after.len() - 1].at));
         }
         rest = after;
     }
-    let name = name.trimmed(|token| is_trim(token) || token.opens() || token.closes());
+    let name =
+        name.trimmed(|token| is_trim(token) || token.is("with and") || token.opens() || token.closes());
     let name = if name.is(0, "\"") && name.is(name.len() - 1, "\"") {
         name.trimmed(|mark| mark.is("\""))
     } else {
@@ -121,15 +124,23 @@ fn ends_name(words: &[Token], at: usize) -> bool {
     let is_lower = after.has(0, |next| next.is_lower() && !next.is("the"));
     let describes =
         (words.is(at, ",") && more > if is_lower { 2 } else { 3 }) || (words[at].text == "for" && !is_lower);
-    let is_class = words.is(at, ",")
-        && (save::class_and_level(after).is_some()
-            || after.is(0, "male female fighting-man lawful neutral chaotic"));
+    let is_class = save::class_at(words, at).is_some()
+        || words.is(at, ",")
+            && (save::class_and_level(after).is_some()
+                || after.is(0, "male female fighting-man lawful neutral chaotic"));
     // The next line of a stat block, if its line break was lost.
     let is_size = words.is(at, "small medium large huge")
         && words[at - 1].is_word()
         && after.has(0, Token::is_word)
         && !words[..at].iter().any(|earlier| earlier.is_lower() || earlier.is("very"));
-    words[at].is("( [ { ) ] } ;") || is_size || counts || describes || is_class
+    // `3 wolves hunting (`
+    let is_doing = words[at].is_lower()
+        && words[at].text.ends_with("ing")
+        && !after.has(0, Token::is_word)
+        && !["ling", "king", "thing", "wing", "ring", "dding", "being"]
+            .iter()
+            .any(|noun| words[at].text.ends_with(noun));
+    words[at].is("( [ { ) ] } ;") || is_doing || is_size || counts || describes || is_class
 }
 
 /// A name that a creature can bear, since commas list several. Bestiaries put the noun first, so `Rat, Giant`

@@ -1,14 +1,14 @@
 //! Finds values that come before their labels, as in `3 HD`.
 
+use super::finder::LabelFinder;
 use super::fits::fits;
 use super::labels::{self, Field, Label};
-use super::marks::Cutter;
-use crate::reading::token::{Token, Tokens};
+use crate::reading::prelude::*;
 
-impl Cutter<'_, '_> {
+impl LabelFinder<'_, '_> {
     /// The start of figures just before a label, unless they are the last label's value.
     pub(super) fn value_before(&self, label: Label, at: usize) -> Option<usize> {
-        let free = self.marks.last().map_or(0, |last| last.value + usize::from(last.start == last.at));
+        let free = self.places.last().map_or(0, |last| last.value + usize::from(last.start == last.at));
         let before = &self.tokens[..at];
         let stars = before.iter().rev().take_while(|token| token.is("*")).count();
         let last =
@@ -32,14 +32,14 @@ impl Cutter<'_, '_> {
                 .or(list("/").filter(|first| *first >= free))
                 .unwrap_or(start);
         }
-        let in_words = self.marks.last().is_some_and(|last| last.label.field.is_wordy());
-        let is_free = self.is_parted(start) || (!in_words && !before.is(start - 1, "+"));
+        let in_words = self.places.last().is_some_and(|last| last.label.field.is_wordy());
+        let is_free = self.is_separated(start) || (!in_words && !before.is(start - 1, "+"));
         (label.field.may_follow_value()
             && start >= free
             && is_free
-            && (self.is_parted(start)
+            && (self.is_separated(start)
                 || !label.is_ordinary_word
-                || (label.key == "attacks" && !self.marks.is_empty())))
+                || (label.key == "attacks" && !self.places.is_empty())))
         .then_some(start)
     }
 
@@ -47,12 +47,12 @@ impl Cutter<'_, '_> {
     pub(super) fn values_come_first(&self, start: usize, at: usize, mut value: usize) -> bool {
         let tokens = self.tokens;
         if tokens[at].glued && !tokens[value].glued
-            || self.marks.last().is_some_and(|last| last.start < last.at)
+            || self.places.last().is_some_and(|last| last.start < last.at)
         {
             return true;
         }
         if !tokens.has(value, Token::is_figures) {
-            return self.is_parted(start)
+            return self.is_separated(start)
                 && labels::leading(&tokens[at..]).is_some_and(|label| label.key == "attacks");
         }
         for _ in 0..4 {

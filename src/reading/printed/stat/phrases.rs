@@ -1,7 +1,7 @@
-//! Cuts a field's value into phrases, to find where the value ends and notes begin.
+//! Splits a field's value into phrases, to find where the value ends and notes begin.
 
+use crate::reading::prelude::*;
 use crate::reading::printed::attacks::{continues_attacks, has_dice, is_attack, is_weapon};
-use crate::reading::token::{Kind, Token, Tokens};
 
 /// What ends a phrase.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,11 +1,11 @@
 //! Finds a monster's name in a sentence, by capitals and by the small words of English.
 
 use crate::reading::amounts::number_in;
-use crate::reading::token::{Token, Tokens};
+use crate::reading::prelude::*;
 
-/// Small words that titles hold too.
+/// Words such as `of` that may be inside a title.
 const JOINERS: &str = "of the and from in with von van de du la";
-/// Small words that only sentences hold.
+/// Pronouns, prepositions and the like, which show that words are a sentence.
 const GRAMMAR: &str = "a an is are was were has have here there this these those that which who it its they \
     their he she his her you to by at on into inside within behind under near can may if when each as but";
 const CONDITIONS: &str = "if when once after unless";
@@ -24,9 +24,9 @@ pub fn is_plural(token: &Token) -> bool {
 fn counts(words: &[Token], at: usize) -> bool {
     let is_spelt = number_in(&words[at..=at]).is_some();
     let end = if words.is(at + 1, "- +") && words.number(at + 2).is_some() { at + 3 } else { at + 1 };
-    let counts_first = words[0].is_figures();
+    let counts_first = words[0].is_figures() || words[0].is("a an");
     let follows_prose = |before: &Token| {
-        (before.is_lower() || before.is(", here"))
+        (before.is_lower() || before.is(", + & here"))
             && !before.is("of the level lvl x")
             && (counts_first || !before.is("with"))
     };
@@ -36,9 +36,16 @@ fn counts(words: &[Token], at: usize) -> bool {
         && (at == 0 || follows_prose(&words[at - 1]))
 }
 
-/// The index of each count in a sentence.
-pub fn counts_in(words: &[Token]) -> impl DoubleEndedIterator<Item = usize> {
-    (0..words.len()).filter(|at| counts(words, *at))
+/// How many groups a sentence counts: two in `an ogre with 3 orcs` and in `orcs (2d4) and wolves (1d4)`.
+pub fn groups(words: &[Token]) -> usize {
+    let is_count =
+        |at: &usize| counts(words, *at) || words[*at].is_dice() && *at > 0 && words.is(at - 1, "(");
+    (0..words.len()).filter(is_count).count() + usize::from(has_escort(words))
+}
+
+/// `an ogre with 3 orcs`
+fn has_escort(words: &[Token]) -> bool {
+    words.is(0, "a an") && (1..words.len()).any(|at| words.is(at - 1, "with and") && counts(words, at))
 }
 
 /// From the first word or figure on, past a list's number.
@@ -103,7 +110,7 @@ pub fn title_before_description<'t, 'a>(
         .map(|at| &words[..at])
 }
 
-/// The words that name what a sentence is about, and whether a count or an article brings them in.
+/// A sentence's subject, and whether a count or an article comes before it.
 pub fn subject<'t, 'a>(words: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], bool)> {
     let words = start(words);
     // Stats in brackets are those of the last one named: the chief in `6 imps led by a chief (`.
@@ -122,7 +129,12 @@ pub fn subject<'t, 'a>(words: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], bool)
     });
     // Brackets belong to the group just before them. Other stats belong to the first, and not to its escort.
     let is_bracketed = words.last().is_some_and(Token::opens);
-    let counted = if is_bracketed || !counts(words, 0) { counts_in(words).next_back() } else { Some(0) };
+    let counted = match is_bracketed || !counts(words, 0) {
+        true => {
+            (0..words.len()).rfind(|at| counts(words, *at)).filter(|_| is_bracketed || !has_escort(words))
+        }
+        false => Some(0),
+    };
     if let Some(end) = proper.filter(|end| counted.is_none() || (*end > 1 && words.is(*end, "with"))) {
         return Some((&words[..end], true));
     }

@@ -1,20 +1,17 @@
-//! Reads a whole stat line, and judges what only the whole can show.
+//! Reads a whole stat line: cleans it, reads each field, then fills gaps and raises doubts.
 
 use super::armour::ArmourBasis;
+use super::doubts::{has_second_monster, kept_as_notes, lost_dice, unlabelled_points, unsure_armour};
 use super::fields::{Fields, fields};
 use super::heading::{Heading, heading};
 use super::labels::{self, Field};
 use super::line::{BadStatLine, StatDoubt, StatLine};
 use super::save::Save;
-use super::unread::{has_variants, kept_as_notes, lost_dice, missed, unlabelled_points, unsure_armour};
 use super::values::Reader;
 use super::{columns, phrases, records, save};
-use crate::limits::{self, Limit};
-use crate::markdown::clip;
-use crate::reading::clean::plain;
+use crate::reading::prelude::*;
 use crate::reading::printed::hit_dice::{PrintedHitDice, Size};
 use crate::reading::printed::hit_points::BOXES;
-use crate::reading::token::{Token, Tokens, digits, tokens};
 
 pub const STAT_LINE: Limit = Limit::new("A stat line's length", 0, 4_000);
 /// One figure is enough for a stat line only in a text of so few tokens.
@@ -23,15 +20,11 @@ const TERSE: usize = 12;
 pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
     STAT_LINE.check(typed.chars().count())?;
     let text = without_scan_errors(&plain(&typed.replace('\t', " | ")));
-    let text = records::as_attacks(&columns::as_lines(&labels::unglued(&text)));
+    let text = records::as_attacks(&columns::as_lines(&labels::with_breaks_before_labels(&text)));
     let words = tokens(&text);
     let fields = fields(&words);
     let Heading { name, count, notes: description, doubt } = heading(fields.heading);
-    let doubts = doubt
-        .filter(|_| fields.get(Field::Name).is_none())
-        .into_iter()
-        .chain(fields.doubts.clone())
-        .collect();
+    let doubts = Vec::from_iter(doubt.filter(|_| fields.get(Field::Name).is_none()));
     let mut reader =
         Reader::new(StatLine { name, count, doubts, ..StatLine::default() }, game(&fields, &words));
     let mut leftovers = Vec::new();
@@ -41,6 +34,7 @@ pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
     reader.worn_armour(&mut leftovers)?;
     reader.attacks(&mut leftovers)?;
     let counted = reader.band();
+    let is_one = reader.line.count.is_none() && reader.line.name.is_some() && !reader.is_plural();
     let Reader { mut line, level, class, rolled_points, mut notes, .. } = reader;
     let class = class.or_else(|| save::class_among(fields.heading));
     line.save = line.save.or(class);
@@ -67,16 +61,15 @@ pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
     if !core.contains(&true) || (figures < 2 && words.len() > TERSE) {
         return Err(BadStatLine::NoStats(typed.to_owned()));
     }
+    line.doubts.extend(fields.doubts.iter().cloned());
     line.doubts.extend(unsure_armour(&fields, &line, &words));
-    if let Some(count) =
-        counted.filter(|count| line.hit_points.len() > 1 && *count != line.hit_points.len() as i64)
+    if let Some(count) = counted
+        .or(is_one.then_some(1))
+        .filter(|count| line.hit_points.len() > 1 && *count != line.hit_points.len() as i64)
     {
         line.doubts.push(StatDoubt::HitPointsForCount { listed: line.hit_points.len(), count });
     }
-    if !fields.has_more_monsters {
-        line.doubts.extend(missed(&fields, &words));
-    }
-    if fields.has_more_monsters || has_variants(&fields) {
+    if has_second_monster(&fields, &words) {
         line.doubts.insert(0, StatDoubt::SeveralMonsters);
     }
     line.doubts.extend(kept_as_notes(&leftovers, &line));
@@ -92,24 +85,27 @@ pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
 
 /// How to take a lone armour class, judging by the labels that each game prints.
 fn game(fields: &Fields, words: &[Token]) -> Option<ArmourBasis> {
-    let field = |field| fields.get(field);
-    let has_key = |keys: &[&str]| fields.found.iter().any(|found| keys.contains(&found.key));
-    if field(Field::Actions).is_some() || field(Field::Save).is_some_and(|found| found.value.is(0, "fort")) {
-        return Some(ArmourBasis::Ascending);
-    }
-    let moves_in_feet = field(Field::Move).is_some_and(|found| found.value.head(4).has_any("'"));
-    let saves_by_class =
-        field(Field::Save).is_some_and(|found| save::class_and_level(&found.value).is_some());
-    let has_colon = field(Field::Save).is_some_and(|found| found.value.is(1, ":"));
-    let signs =
-        [moves_in_feet, saves_by_class, has_colon, has_key(&["#at", "noofattacks"]), has_key(&["dam"])];
-    if signs.iter().filter(|is_shown| **is_shown).count() >= 3
-        || words.iter().any(|token| token.is(BOXES) || token.is("bfrpg"))
+    let value = |field| fields.get(field).map_or(&[][..], |found| &found.value);
+    let has_key = |keys| fields.found.iter().any(|found| is_among(found.key, keys));
+    let (save, moves_in_feet) = (value(Field::Save), value(Field::Move).head(4).has_any("'"));
+    let signs = [
+        moves_in_feet,
+        save::class_and_level(save).is_some(),
+        save.is(1, ":"),
+        has_key("#at noofattacks"),
+        has_key("dam"),
+    ];
+    if has_key("act actiondice") || save.is(0, "fort") {
+        Some(ArmourBasis::Ascending)
+    } else if signs.iter().filter(|is_shown| **is_shown).count() >= 3
+        || words.has_any(BOXES)
+        || words.has_any("bfrpg")
     {
-        return Some(ArmourBasis::BasicFantasy);
+        Some(ArmourBasis::BasicFantasy)
+    } else {
+        let is_lamentations = has_key("armor armour") && moves_in_feet && save.is_empty();
+        (is_lamentations || words.has_any("lotfp")).then_some(ArmourBasis::Lamentations)
     }
-    let is_lamentations = has_key(&["armor", "armour"]) && moves_in_feet && field(Field::Save).is_none();
-    (is_lamentations || words.has_any("lotfp")).then_some(ArmourBasis::Lamentations)
 }
 
 /// A scanned page has `ld6`, `l-6`, `1·6` and `HD I` for `1d6`, `1-6` and `HD 1`.

@@ -1,6 +1,6 @@
 //! Turns the attacks of YAML or JSON, which are a list of records, into attacks as a book prints them.
 
-use crate::reading::token::{Token, Tokens, tokens};
+use crate::reading::prelude::*;
 
 const COUNT: &str = "count number num times quantity";
 const NAME: &str = "name type weapon attack";

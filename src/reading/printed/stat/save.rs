@@ -1,7 +1,6 @@
 //! Saving throws: one number, five, or a class and a level.
 
-use crate::limits;
-use crate::reading::token::{Leading, Token, Tokens};
+use crate::reading::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Save {
@@ -28,10 +27,10 @@ pub enum SaveClass {
 }
 
 const CLASSES: &[(&str, SaveClass)] = &[
-    ("f ftr fighter fighting-man warrior", SaveClass::Fighter),
-    ("c cl clr cleric priest", SaveClass::Cleric),
-    ("m mu m-u magic-user mage wizard", SaveClass::MagicUser),
-    ("t th thf thief", SaveClass::Thief),
+    ("f ftr fighter fighting-man warrior ranger paladin barbarian", SaveClass::Fighter),
+    ("c cl clr cleric priest druid", SaveClass::Cleric),
+    ("m mu m-u magic-user mage wizard illusionist", SaveClass::MagicUser),
+    ("t th thf thief assassin", SaveClass::Thief),
     ("d dw dwarf", SaveClass::Dwarf),
     ("e elf", SaveClass::Elf),
     ("h halfling", SaveClass::Halfling),
@@ -70,16 +69,22 @@ fn five<'t, 'a>(mut rest: &'t [Token<'a>]) -> Leading<'t, 'a, Save> {
 
 /// The class and level after a name, as in `Guard (Ftr2)`. `C4` and `D6` are more often a room and a die.
 pub fn class_among(heading: &[Token]) -> Option<Save> {
-    let is_set_off = |at: &usize| {
-        let is_alone = heading.is(at - 1, "(") && heading.is(at + 2, ")") && heading.is(*at, "c m t e");
-        heading.is(at - 1, "( , : lawful neutral chaotic")
-            && !heading[*at].is_dice()
-            && (is_alone || !heading.is(*at, "c d e h m t 0 normal"))
-    };
-    (1..heading.len())
-        .rev()
-        .filter(is_set_off)
-        .find_map(|at| Some(class_and_level(heading[at..].skip("a an").skip("level lvl"))?.0))
+    (1..heading.len()).rev().find_map(|at| class_at(heading, at))
+}
+
+/// The class and level at an index of a heading. A word must be set off from the name, so `Elf 2` stays a name.
+pub fn class_at(heading: &[Token], at: usize) -> Option<Save> {
+    let is_alone = heading.is(at - 1, "( [") && heading.is(at + 2, ") ]");
+    let is_short = heading.is_glued(at + 1) && heading[at].is_word() && !heading[at].glued;
+    let is_set_off =
+        is_alone || is_short || heading.is(at - 1, "( [ , : lawful neutral chaotic human male female");
+    let is_unclear =
+        heading[at].is_dice() || heading.is(at, "0 normal") || heading.is(at, "c d e h m t") && !is_alone;
+    Some(
+        class_and_level(heading[at..].skip("a an").skip("level lvl"))
+            .filter(|_| is_set_off && !is_unclear)?
+            .0,
+    )
 }
 
 /// `F2`, `Fighter: 2`, `2nd level fighter` or `NM`.
@@ -92,7 +97,7 @@ pub fn class_and_level<'t, 'a>(tokens: &'t [Token<'a>]) -> Leading<'t, 'a, Save>
     } else if let Some(level) = lettered_d(tokens.first()?) {
         (SaveClass::Dwarf, level, 1)
     } else if let Some(level) = tokens.number(0) {
-        let at = past(1, "st nd rd th level lvl -");
+        let at = past(1, "st nd rd th level lvl - st-level nd-level rd-level th-level");
         match class(at).filter(|_| at > 1 || tokens[1].text.len() > 2) {
             Some(class) => (class, level, at + 1),
             None => {

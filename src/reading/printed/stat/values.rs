@@ -6,13 +6,12 @@ use super::heading::heading;
 use super::labels::{self, Field};
 use super::line::{StatDoubt, StatLine};
 use super::phrases;
+use super::prose::is_plural;
 use super::save::{self, Save};
-use crate::limits::{self, OutOfRange};
-use crate::markdown::clip;
 use crate::reading::amounts::{amount_in, number_in};
+use crate::reading::prelude::*;
 use crate::reading::printed::attacks::{self, AttackDoubt, has_dice};
 use crate::reading::printed::hit_dice::Size;
-use crate::reading::token::{Token, Tokens, digits};
 
 #[derive(Default)]
 pub struct Reader<'a> {
@@ -41,7 +40,11 @@ impl<'a> Reader<'a> {
         self.line.count.as_ref().filter(|count| !count.has_dice()).map(|count| count.range().0)
     }
 
-    /// Reads a field's value, and gives what is left of it.
+    pub fn is_plural(&self) -> bool {
+        self.line.name.iter().any(|name| tokens(name).iter().any(is_plural))
+    }
+
+    /// Reads a field's value, and returns the tokens that it did not use.
     pub fn field(&mut self, found: &Found<'a>) -> Result<Vec<Token<'a>>, OutOfRange> {
         let (value, depth) = (&found.value[..], found.depth);
         let (phrase, later) = phrases::one(value, depth);
@@ -238,17 +241,13 @@ impl<'a> Reader<'a> {
             if self.damage.is_empty() && self.attacks.is_empty() {
                 self.attacks = take(attacks::is_attack_by_effect).unwrap_or_default();
             }
+            if self.damage.is_empty() && self.attacks.is_empty() {
+                self.damage = take(attacks::is_damage_and_noun).unwrap_or_default();
+            }
         }
         if !(self.attacks.is_empty() && self.damage.is_empty()) {
             let mut read = attacks::from_fields(&self.attacks, &self.damage)?;
             self.actions.into_iter().for_each(|actions| read.fit(actions));
-            let own =
-                leftovers.iter().filter(|(found, _)| matches!(found.field, Field::Attacks | Field::Damage));
-            for (found, rest) in own {
-                let next = phrases::one(rest, found.depth).0;
-                read.doubts
-                    .extend(attacks::is_attack(next).then(|| AttackDoubt::Alternative(next.written())));
-            }
             self.line.doubts.extend(read.doubts.drain(..).map(StatDoubt::from));
             self.line.attacks = Some(read);
         } else if leftovers.iter().any(|(_, rest)| has_dice(rest)) {

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::dice::{DiceError, Formula, NoScope, Roller, Thrown};
-use crate::reading::token::{Tokens, tokens};
+use crate::dice::{Roller, Thrown};
+use crate::reading::prelude::*;
 
 /// A die with more results is no table's.
 const MOST_RESULTS: i64 = 20_000;

@@ -1,11 +1,9 @@
-//! A table whose rows are found, and what remains to be done whatever form it came in.
+//! The steps that every form of table shares once its rows are found: its die, its limits and its doubts.
 
 use super::die::{TableDie, bounds};
 use super::printed::{BadTable, PrintedTable, Row, TABLE_ROLL, TABLE_ROW, TABLE_ROWS, TableDoubt};
 use super::span::Span;
-use crate::markdown::clip;
-use crate::reading::clean::for_display;
-use crate::reading::token::{Token, tokens};
+use crate::reading::prelude::*;
 
 #[derive(Default)]
 pub struct Draft {
@@ -22,18 +20,29 @@ pub struct Draft {
 
 impl Draft {
     /// Notes the dice that the lines before the rows mention. All but a title and a header count as skipped.
-    pub fn introduce(&mut self, raw: &[&str]) {
+    pub fn read_preamble(&mut self, raw: &[&str]) {
         let mut lines: Vec<_> = raw.iter().map(|line| for_display(line)).collect();
         let clauses = lines.iter().rev().take(20).flat_map(|line| line.split(['.', ',', ';']));
         self.mentioned = clauses.filter_map(TableDie::named_in).take(10).collect();
         lines.retain(|line| line.contains(char::is_alphanumeric) && !is_header(line));
-        let is_short = |line: &String| line.chars().count() <= 80 && !line.ends_with('.');
+        let is_short =
+            |line: &String| line.chars().count() <= 80 && (!line.ends_with('.') || line.ends_with(".."));
         if let Some(title) =
             lines.iter().rposition(|line| line.starts_with('#')).or(lines.iter().position(is_short))
         {
             lines.remove(title);
         }
         self.skipped.splice(0..0, lines);
+    }
+
+    /// Adds an entry with as many rolls as its weight, after those of the last.
+    pub fn push_weighted(&mut self, weight: i64, text: String) {
+        let last = self.entries.last().and_then(|(span, _)| *span).map_or(0, |span| span.to);
+        if weight > 0 {
+            self.entries.push((Some(Span::new(last + 1, last + weight)), text))
+        } else {
+            self.skipped.push(text)
+        }
     }
 
     pub fn finish(mut self) -> Result<PrintedTable, BadTable> {
@@ -65,7 +74,7 @@ impl Draft {
         let rows: Vec<_> = rows.collect();
         let is_meant =
             |doubt: &TableDoubt| self.is_from_foundry && matches!(doubt, TableDoubt::Overlap { .. });
-        self.doubts.extend(faults(&rows, &results).into_iter().filter(|doubt| !is_meant(doubt)));
+        self.doubts.extend(gaps_and_overlaps(&rows, &results).into_iter().filter(|doubt| !is_meant(doubt)));
         self.skipped.retain(|line| line.contains(char::is_alphanumeric));
         let more = self.skipped.len().saturating_sub(1);
         self.doubts
@@ -127,35 +136,22 @@ impl Draft {
     }
 }
 
-/// Each run of results that has no row or more than one, and the rows that no result reaches.
-fn faults(rows: &[Row], results: &[i64]) -> Vec<TableDoubt> {
-    let mut changes = vec![0_i32; results.len() + 1];
-    let mut unreached: Vec<(i64, i64)> = Vec::new();
-    for row in rows {
-        let (first, past) = (
-            results.partition_point(|roll| *roll < row.from),
-            results.partition_point(|roll| *roll <= row.to),
-        );
-        changes[first] += 1;
-        changes[past] -= 1;
-        match unreached.last_mut() {
-            _ if first < past => {}
-            Some((_, to)) if *to + 1 == row.from => *to = row.to,
-            _ => unreached.push((row.from, row.to)),
-        }
-    }
-    let mut listed = 0;
-    let counted = results.iter().zip(changes).map(|(roll, change)| {
-        listed += change;
-        (*roll, listed.min(2))
-    });
-    let counted: Vec<_> = counted.collect();
+/// Doubts for rolls with no row or with several, and for rows that the die cannot reach.
+fn gaps_and_overlaps(rows: &[Row], results: &[i64]) -> Vec<TableDoubt> {
+    let rows_for = |roll: &i64| rows.iter().filter(|row| (row.from..=row.to).contains(roll)).take(2).count();
+    let counted: Vec<_> = results.iter().map(|roll| (*roll, rows_for(roll))).collect();
+    let is_reached = |row: &&Row| {
+        results.get(results.partition_point(|roll| *roll < row.from)).is_some_and(|it| *it <= row.to)
+    };
+    let unreached: Vec<_> = rows.iter().filter(|row| !is_reached(row)).collect();
+    let unreached = unreached.chunk_by(|a, b| a.to + 1 == b.from);
     let runs = counted.chunk_by(|a, b| a.1 == b.1).filter_map(|run| match (run[0], run[run.len() - 1].0) {
         ((from, 0), to) => Some(TableDoubt::Gap { from, to }),
         ((from, 2), to) => Some(TableDoubt::Overlap { from, to }),
         _ => None,
     });
-    runs.chain(unreached.into_iter().map(|(from, to)| TableDoubt::OutOfReach { from, to })).collect()
+    runs.chain(unreached.map(|run| TableDoubt::OutOfReach { from: run[0].from, to: run[run.len() - 1].to }))
+        .collect()
 }
 
 /// Words that head a column, and could not be an entry.

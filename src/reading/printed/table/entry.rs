@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::span::DASHES;
-use crate::dice::{Formula, NoScope};
 use crate::reading::amounts::leading_amount;
-use crate::reading::clean::normal_line;
-use crate::reading::token::{Token, Tokens, tokens};
+use crate::reading::prelude::*;
+use crate::reading::printed::stat::is_grammar;
 
 /// Tokens in the longest dice that are looked for.
 const LONGEST: usize = 24;
@@ -63,7 +62,10 @@ fn printed(before: &[Token], words: &[Token]) -> Option<(usize, Option<Formula>)
         || words.is(3, "(") && words.has(4, Token::is_dice);
     let name = before.iter().rev().take(3).find(|token| !token.is("( : , . —"));
     let is_name = |it: &Token| {
-        it.is_capital() || it.is_word() && (it.text.ends_with('s') || previous("( : ,")) || it.is("#")
+        it.is_capital()
+            || it.is_word()
+                && (it.text.ends_with('s') || previous("( : ,") || before.len() < 4 && !is_grammar(it))
+            || it.is("#")
     };
     let follows_a_name = name.is_some_and(|it| is_name(it) && !it.is_noun(NOT_COUNTED))
         && (words.len() == 3 || words.is(3, ") — ; , . ("));

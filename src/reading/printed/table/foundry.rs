@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::mentions::OWN_LINK;
 use super::printed::{BadTable, TABLE_ROLL, TableDoubt};
 use super::span::Span;
-use crate::reading::clean::for_display;
+use crate::reading::prelude::*;
 
 /// `None` unless the text starts like JSON, after any lines of comment.
 pub fn foundry(text: &str) -> Result<Option<Draft>, BadTable> {
@@ -46,16 +46,15 @@ pub fn foundry(text: &str) -> Result<Option<Draft>, BadTable> {
         .doubts
         .extend((draft.die.is_none() && !formula.is_empty()).then_some(TableDoubt::UnreadDie(formula)));
     draft.doubts.extend((table["replacement"] == false).then_some(TableDoubt::DrawnOnce));
-    let (is_ranged, mut last) = (results.iter().any(|result| range(result).is_some()), 0);
+    let is_ranged = results.iter().any(|result| range(result).is_some());
     let own_link = format!("[[{}]]", words(&table["name"]));
     for result in results {
         let weight = TABLE_ROLL.clamp(number(&result["weight"]).unwrap_or(1)).max(1);
         let text = entry(result, &table["_id"]).replace(&own_link, OWN_LINK);
-        match range(result).or((!is_ranged).then(|| Span::new(last + 1, last + weight))) {
+        match range(result) {
             Some(span) => draft.entries.push((Some(span), text)),
-            None => draft.skipped.push(text),
+            None => draft.push_weighted(if is_ranged { 0 } else { weight }, text),
         }
-        last += weight;
     }
     // Foundry keeps results in the order that they were made.
     draft.entries.sort_by_key(|(span, _)| span.map(|span| span.to));

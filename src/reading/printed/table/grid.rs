@@ -5,9 +5,8 @@ use super::draft::{Draft, is_header};
 use super::mentions::heads_counts;
 use super::printed::TableDoubt;
 use super::span::{Span, are_in_step};
-use crate::reading::clean::for_display;
+use crate::reading::prelude::*;
 use crate::reading::printed::pipes::is_rule;
-use crate::reading::token::{Tokens, tokens};
 
 /// Columns that are searched for rolls. Later ones are only text.
 const SEARCHED: usize = 24;
@@ -42,7 +41,7 @@ pub fn markdown(lines: &[&str]) -> Option<Draft> {
     }
     let mut draft = transposed(&rows).map_or_else(|| grid(&rows, has_header), |rows| grid(&rows, false));
     draft.skipped.extend(lines[end..].iter().map(|line| for_display(line)));
-    draft.introduce(&lines[..start]);
+    draft.read_preamble(&lines[..start]);
     Some(draft)
 }
 
@@ -62,19 +61,14 @@ fn cells(line: &str) -> Cells {
     let line =
         line.strip_prefix("- ").filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(line);
     let line = line.strip_prefix('|').unwrap_or(line);
-    let mut cells = vec![String::new()];
-    // A wiki's link may hold a pipe.
-    let (mut before, mut in_link, has_links) = (' ', false, line.contains("]]"));
-    for c in line.chars() {
-        in_link = has_links && ((before, c) == ('[', '[') || (in_link && c != ']'));
-        match cells.last_mut() {
-            Some(cell) if c != '|' || before == '\\' || in_link => cell.push(c),
-            _ => cells.push(String::new()),
-        }
-        before = c;
-    }
-    cells.pop_if(|last| last.is_empty());
-    cells.iter().map(|cell| for_display(cell)).collect()
+    // A pipe is text after a backslash, and between square brackets, as in a wiki's link.
+    let (mut before, mut depth) = (' ', 0);
+    let is_balanced = line.matches('[').count() == line.matches(']').count();
+    let is_edge = |c| {
+        depth += i32::from(c == '[') - i32::from(c == ']');
+        std::mem::replace(&mut before, c) != '\\' && c == '|' && (depth <= 0 || !is_balanced)
+    };
+    line.split_terminator(is_edge).map(for_display).collect()
 }
 
 fn cell(row: &[String], column: usize) -> &str {
@@ -110,7 +104,10 @@ pub fn sections(rows: &[Cells], has_header: bool) -> (&[Cells], &[String], &[Cel
     let named =
         (0..MOST_TITLES.min(rows.len().saturating_sub(1))).filter(has_no_rolls).find(stands_over_rolls);
     let first_wide = rows.iter().position(|row| is_wide(row)).filter(has_no_rolls);
-    match named.or(has_header.then_some(0)).or(first_wide) {
+    // Below a header of words, `2d4` is a number of monsters.
+    let in_words =
+        first_wide.filter(|at| rows[*at].iter().filter(|it| is_header(it) || heads_counts(it)).count() > 1);
+    match in_words.or(named).or(has_header.then_some(0)).or(first_wide) {
         Some(at) => (&rows[..at], &rows[at], &rows[at + 1..]),
         None => (&[], &[], rows),
     }
@@ -129,7 +126,12 @@ pub fn roll_column(header: &[String], rows: &[Cells]) -> Option<usize> {
         let filled = rows.iter().filter(|row| !cell(row, *column).is_empty()).count();
         let starts_low = spans.first().is_some_and(|first| first.from <= 3);
         let is_likely = are_in_step(&spans) && (heads_rolls(heading) || starts_low && header.is_empty());
-        !spans.is_empty() && 2 * spans.len() >= filled && (*column == first || is_likely)
+        // `Level` or `Number` may head the first column too, but their figures repeat or leap about.
+        let is_unnamed = heading.is_empty() || heads_rolls(heading) && !heads_counts(heading) || filled == 1;
+        let is_orderly = spans.len() == filled && spans.is_sorted_by(|a, b| a.to < b.from)
+            || are_in_step(&spans) && spans.is_sorted_by(|a, b| a != b);
+        let is_first = *column == first && (is_unnamed || is_orderly);
+        !spans.is_empty() && 2 * spans.len() >= filled && (is_first || is_likely && *column != first)
     })
 }
 
@@ -160,15 +162,8 @@ pub fn grid(all: &[Cells], has_header: bool) -> Draft {
     };
     if let Some((column, weights)) = weights(header, rows).filter(|(column, _)| !is_overruled(*column)) {
         draft.doubts.push(TableDoubt::Weights(header[column].clone()));
-        let mut last = 0;
         for (row, weight) in rows.iter().zip(weights) {
-            let text = joined(header, row, (0..row.len()).filter(|other| *other != column));
-            if weight > 0 {
-                draft.entries.push((Some(Span::new(last + 1, last + weight)), text))
-            } else {
-                draft.skipped.push(text)
-            }
-            last += weight;
+            draft.push_weighted(weight, joined(header, row, (0..row.len()).filter(|other| *other != column)));
         }
     } else if let Some(column) = rolls {
         let first = rows.iter().position(|row| Span::whole(cell(row, column)).is_some()).unwrap_or(0);
@@ -177,15 +172,12 @@ pub fn grid(all: &[Cells], has_header: bool) -> Draft {
         fill(&mut draft, header, &rows[first..], column);
     } else {
         // With no rolls, titles stand only above several columns.
-        let top = all
-            .iter()
-            .position(|row| is_wide(row))
-            .filter(|top| !has_header && 2 * top < all.len())
-            .unwrap_or(0);
+        let first_wide = all.iter().position(|row| is_wide(row)).unwrap_or(0);
+        let top = if has_header || 2 * first_wide >= all.len() { 0 } else { first_wide };
         titles = all[..top].iter().map(|row| row.join(" ")).collect();
         fill_evenly(&mut draft, &all[top..], has_header);
     }
-    draft.introduce(&titles.iter().map(String::as_str).collect::<Vec<_>>());
+    draft.read_preamble(&titles.iter().map(String::as_str).collect::<Vec<_>>());
     draft
 }
 
@@ -202,6 +194,8 @@ fn fill_evenly(draft: &mut Draft, rows: &[Cells], has_header: bool) {
     let (header, rows) =
         if is_named || may_be_header && is_unlike { (&first[..], others) } else { (&[][..], rows) };
     match (may_be_header, is_unlike) {
+        // `Monster` may be the first of a list.
+        _ if is_named && !has_header && first.len() == 1 => draft.skipped.push(first.concat()),
         (true, true) => draft.skipped.push(first.join(", ")),
         (true, false) => draft.doubts.push(TableDoubt::MayBeHeader(first.join(", "))),
         _ => {}
@@ -216,12 +210,12 @@ fn fill(draft: &mut Draft, header: &[String], rows: &[Cells], column: usize) {
     let tops = spans(rows, column + 1);
     let steps = |(top, next): (&Span, &Span)| next.from == top.to + 1;
     // Some spreadsheets give `from` and `to` a column each.
-    let has_tops = tops.len() == own.len()
+    let has_max_column = tops.len() == own.len()
         && own.iter().zip(&tops).all(|(own, top)| own.from == own.to && own.to <= top.to)
         && rows.iter().all(|row| !cell(row, column + 2).is_empty())
         && own.len() > 1
         && 2 * tops.iter().zip(&own[1..]).filter(|pair| steps(*pair)).count() >= own.len();
-    let is_fold = |other: &usize| {
+    let holds_more_rolls = |other: &usize| {
         let (spans, heading) = (spans(rows, *other), cell(header, *other));
         let has_same_die = TableDie::named_in(heading)
             .is_some_and(|die| Some(die) == TableDie::named_in(cell(header, column)));
@@ -239,29 +233,26 @@ fn fill(draft: &mut Draft, header: &[String], rows: &[Cells], column: usize) {
                 || (heading.is_empty() && (goes_on && (are_in_step(&spans) || !are_in_step(&own)))))
     };
     let mut starts = vec![column];
-    for other in column + 2..SEARCHED {
-        let is_next = other >= starts[starts.len() - 1] + 2;
-        starts.extend(Some(other).filter(|_| {
-            is_next
-                && !has_tops
-                && (is_fold(&other)
-                    || (starts.len() > 1
-                        && other + starts[0] == starts[starts.len() - 1] + starts[1]
-                        && !spans(rows, other).is_empty()))
-        }));
+    for other in (column + 2..SEARCHED).filter(|_| !has_max_column) {
+        let last = starts[starts.len() - 1];
+        let keeps_step =
+            starts.len() > 1 && other + starts[0] == last + starts[1] && !spans(rows, other).is_empty();
+        starts.extend((other >= last + 2 && (keeps_step || holds_more_rolls(&other))).then_some(other));
     }
     for (at, start) in starts.iter().copied().enumerate() {
         let end = starts.get(at + 1).copied().unwrap_or(usize::MAX);
         let is_another_table =
             at > 0 && spans(rows, start).first().map(|span| span.from) == own.first().map(|span| span.from);
         for row in rows {
-            let columns = (0..row.len().min(end))
-                .filter(|other| (*other > start + usize::from(has_tops)) || (at == 0 && *other < start));
+            let columns = (0..row.len().min(end)).filter(|other| {
+                (*other > start + usize::from(has_max_column)) || (at == 0 && *other < start)
+            });
             let text = joined(header, row, columns);
             match (Span::whole(cell(row, start)), draft.entries.last_mut()) {
                 (Some(mut span), _) if !is_another_table => {
-                    span.to =
-                        Span::whole(cell(row, start + 1)).filter(|_| has_tops).map_or(span.to, |top| top.to);
+                    span.to = Span::whole(cell(row, start + 1))
+                        .filter(|_| has_max_column)
+                        .map_or(span.to, |top| top.to);
                     draft.entries.push((Some(span), text));
                 }
                 (None, Some((_, last))) if cell(row, start).is_empty() && !is_another_table => {

@@ -3,9 +3,9 @@
 use super::die::TableDie;
 use super::draft::{Draft, is_header};
 use super::printed::TableDoubt;
-use super::span::{BULLETS, Span, are_in_step, parting};
-use super::unfold::unfolded;
-use crate::reading::clean::for_display;
+use super::shared_lines::split_shared_lines;
+use super::span::{BULLETS, Span, are_in_step, separator};
+use crate::reading::prelude::*;
 use crate::reading::printed::pipes::is_rule;
 
 /// Lines to look through for the roll that should come next.
@@ -24,7 +24,7 @@ struct Line<'a> {
 
 struct Numbered {
     span: Span,
-    /// What parts the roll from the text, which is a space if nothing else does.
+    /// The mark between the roll and the text, or a space if there is none.
     mark: char,
     text: String,
 }
@@ -51,7 +51,7 @@ fn line(raw: &str, follows_blank: bool) -> Line<'_> {
     });
     let text = for_display(bulleted.unwrap_or(unheaded));
     let numbered = Span::leading(text.trim_start_matches(['(', '['])).and_then(|(span, rest)| {
-        let (mark, text) = parting(rest)?;
+        let (mark, text) = separator(rest)?;
         Some(Numbered { span, mark, text: text.to_owned() })
     });
     Line {
@@ -74,7 +74,7 @@ impl Line<'_> {
         self.numbered.as_ref().map(|numbered| numbered.mark)
     }
 
-    /// Whether it is laid out like a row. Numbers set flush right are indented a little differently.
+    /// Whether it is laid out like `row`. Right-aligned numbers differ by one space.
     fn is_like(&self, row: &Self) -> bool {
         self.numbered.is_some()
             && (self.is_heading, self.is_bullet) == (row.is_heading, row.is_bullet)
@@ -121,7 +121,7 @@ fn numbered(lines: &[Line]) -> Option<Draft> {
             row.span.from <= 1 && last.from > 1 && !row.span.follows(last) && !last.follows(row.span)
                 || (row.span.from == 1 && last.from == 2 && first.span().is_some_and(|first| first.from == 1))
         });
-        let is_parted = line.is_heading
+        let is_separated = line.is_heading
             || (line.follows_blank && !has_paragraphs && line.indent <= first.indent && !line.is_bullet);
         let awaits_text = draft.entries.last().is_some_and(|(_, text)| text.is_empty());
         match (row, draft.entries.last_mut()) {
@@ -132,7 +132,7 @@ fn numbered(lines: &[Line]) -> Option<Draft> {
             (None, _) if line.is_heading && !first.is_heading && resumes() => {
                 draft.skipped.push(line.text.clone())
             }
-            (None, Some((_, text))) if awaits_text || !is_parted || resumes() => {
+            (None, Some((_, text))) if awaits_text || !is_separated || resumes() => {
                 has_paragraphs |= line.follows_blank && !awaits_text;
                 let joint = if line.is_bullet
                     || line.mark().is_some_and(|mark| mark != ' ')
@@ -151,7 +151,7 @@ fn numbered(lines: &[Line]) -> Option<Draft> {
             }
         }
     }
-    draft.entries = unfolded(draft.entries);
+    draft.entries = split_shared_lines(draft.entries);
     let spans: Vec<_> = draft.entries.iter().filter_map(|(span, _)| *span).collect();
     let is_marked = first.mark() != Some(' ') && spans.len() > 1;
     // `2 goblins` and `3 rats` may be a plain list of counts.
@@ -172,7 +172,7 @@ fn numbered(lines: &[Line]) -> Option<Draft> {
         draft.doubts.push(TableDoubt::AllOnes);
     }
     draft.skipped.extend(lines[end..].iter().map(|line| line.text.clone()));
-    draft.introduce(&lines[..start].iter().map(|line| line.raw).collect::<Vec<_>>());
+    draft.read_preamble(&lines[..start].iter().map(|line| line.raw).collect::<Vec<_>>());
     Some(draft)
 }
 
@@ -202,7 +202,16 @@ fn plain(lines: &[Line]) -> Draft {
             _ => draft.entries.push((None, line.text.clone())),
         }
     }
-    draft.introduce(&lines[..start].iter().map(|line| line.raw).collect::<Vec<_>>());
+    draft.read_preamble(&lines[..start].iter().map(|line| line.raw).collect::<Vec<_>>());
+    // `Monster` may be the header, or the first of a list.
+    if let [only] = &lines[..start]
+        && first_bullet.is_none()
+        && !only.is_heading
+        && only.text.chars().all(char::is_alphabetic)
+        && !lines[1].follows_blank
+    {
+        draft.skipped.push(only.text.clone());
+    }
     draft
 }
 
@@ -212,6 +221,9 @@ fn is_title(lines: &[Line], at: usize) -> bool {
     let Some((next, others)) = later.split_first() else { return false };
     let stands_apart =
         next.follows_blank && !others.is_empty() && others.iter().all(|line| !line.follows_blank);
+    let is_unlike = !line.text.contains([' ', '.'])
+        && !others.is_empty()
+        && later.iter().all(|it| it.text.ends_with('.'));
     // `d6 Omens` heads six lines, but `1d6 rats` is an entry among others like it.
     let counts_them = TableDie::named_in(&line.text).is_some_and(|die| die.results().len() == later.len())
         && (!line.text.starts_with(|c: char| c.is_ascii_digit())
@@ -220,5 +232,6 @@ fn is_title(lines: &[Line], at: usize) -> bool {
         || line.text.ends_with(':')
         || is_header(&line.text) && !line.text.starts_with(|c: char| c.is_ascii_digit())
         || stands_apart
+        || is_unlike
         || counts_them
 }

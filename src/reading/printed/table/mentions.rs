@@ -1,9 +1,8 @@
 //! Finds the monsters and the other tables that an entry names.
 
 use crate::reading::amounts::number_in;
-use crate::reading::clean::normal_line;
+use crate::reading::prelude::*;
 use crate::reading::printed::stat::{is_grammar, is_plural};
-use crate::reading::token::{Token, Tokens, tokens};
 
 /// Stands for a link to an entry's own table, whose name the reader does not know.
 pub const OWN_LINK: &str = "[[this table]]";
@@ -89,9 +88,17 @@ fn describes(word: &Token) -> bool {
 /// The 4 of `Orcs 4`, `Orcs (4)`, `Orc x4` and `Orc patrol: 4`.
 fn count_after(rest: &[Token]) -> Option<i64> {
     let rest = rest.past(rest.run("]"));
-    let rest =
-        rest.past(rest.has(0, |next| describes(next) || next.is_noun(GROUPS)).into()).skip("( : - , x");
-    number_in(rest).filter(|(_, after)| !after.has(0, Token::is_word) && !after.is(0, "' % /")).map(|it| it.0)
+    let rest = rest
+        .past(
+            rest.has(0, |next| next.is_word() && !is_grammar(next) && !next.is_noun(UNITS) && !next.is("x"))
+                .into(),
+        )
+        .skip("( : - , x");
+    number_in(rest)
+        .filter(|(_, after)| {
+            !after.has(0, Token::is_word) && !after.is(0, "' % /") && !(after.is(0, "-") && after.is_glued(0))
+        })
+        .map(|it| it.0)
 }
 
 /// The 4 of `Number: 4` or `No. Appearing: 4`, which a table's column becomes.

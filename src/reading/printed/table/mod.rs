@@ -10,9 +10,9 @@ mod mentions;
 mod one_line;
 mod printed;
 mod read;
+mod shared_lines;
 mod span;
 mod spreadsheet;
-mod unfold;
 
 pub use die::TableDie;
 pub use entry::dice_in;

@@ -1,17 +1,17 @@
 //! Puts back the line breaks that a slash command's option has lost.
 
-use super::span::{BULLETS, Span, are_in_step, parting};
+use super::span::{BULLETS, Span, are_in_step, separator};
 use crate::reading::clean::without_emphasis;
-use crate::reading::printed::pipes::{in_rows, is_rule};
+use crate::reading::prelude::*;
+use crate::reading::printed::pipes::{is_rule, with_row_breaks};
 use crate::reading::printed::stat::is_grammar;
-use crate::reading::token::{Token, Tokens, tokens};
 
 /// More words than this after a die are a list.
 const MOST_COLUMNS: usize = 4;
 
 pub fn as_lines(line: &str) -> String {
-    let line = &without_emphasis(line);
-    in_rows(line)
+    let line = &without_emphasis(&html_escape::decode_html_entities(line));
+    with_row_breaks(line)
         .or_else(|| piped(line))
         .or_else(|| numbered(&line.replace('\t', " ")))
         .or_else(|| bulleted(line))
@@ -49,7 +49,7 @@ pub fn starts(line: &str) -> Vec<Start> {
         if (!word.glued || before.is("; / |"))
             && found.last().is_none_or(|last| word.at >= last.text)
             && let Some((span, rest)) = Span::leading(&line[word.at..])
-            && let Some((after, text)) = parting(rest)
+            && let Some((after, text)) = separator(rest)
         {
             // After a word, `a 3-legged mole` and `at 0 or less` are no rows. Nor is the 2 of `HD 2 AC 8`.
             let is_prose = span.to == 0 || rest.starts_with('-') && text.starts_with(char::is_lowercase);
@@ -84,13 +84,13 @@ fn numbered(line: &str) -> Option<String> {
     let firsts = (0..starts.len()).take(3).map(|first| &starts[first..]);
     let alike = firsts.clone().flat_map(|starts| [';', '/', ',', ' '].map(|mark| chain(line, starts, mark)));
     let chains = alike.chain(firsts.map(mixed_chain));
-    let is_sound = |chain: &Vec<Start>| {
+    let is_plausible = |chain: &Vec<Start>| {
         let spans: Vec<_> = chain.iter().map(|start| start.span).collect();
         let is_marked = chain.len() > 1
             && (chain[0].style.1 != ' '
                 || chain.iter().all(|start| line[start.text..].trim_start().starts_with(char::is_uppercase)));
         let title = &line[..chain[0].at];
-        // Where semicolons part the rows, `for 3 days` is no row.
+        // Where semicolons separate the rows, `for 3 days` is no row.
         let has_a_count = chain.iter().any(|start| start.style.0 == ';')
             && chain[1..].iter().any(|start| {
                 start.style == (' ', ' ')
@@ -107,7 +107,7 @@ fn numbered(line: &str) -> Option<String> {
     };
     // Of chains of one length, the first is the plainest.
     let chain =
-        chains.filter(is_sound).reduce(|best, next| if next.len() > best.len() { next } else { best })?;
+        chains.filter(is_plausible).reduce(|best, next| if next.len() > best.len() { next } else { best })?;
     let ends = chain.iter().map(|start| start.at).chain([line.len()]);
     let rows = [0].into_iter().chain(chain.iter().map(|start| start.at)).zip(ends);
     Some(
@@ -135,7 +135,7 @@ fn chain(line: &str, starts: &[Start], mark: char) -> Vec<Start> {
             || line[start.text..].trim_start().starts_with(char::is_uppercase);
         let mut ahead = alike[at + 1..].iter().take(8);
         // A gap or an overlap is kept, unless the row that should come next is close behind.
-        let is_astray = is_plain
+        let is_out_of_step = is_plain
             && start.span.from >= last.span.from
             && !ahead.clone().any(|next| next.span.follows(last.span));
         // In `1 Pit with 2 rats 2 Bats`, the capital shows the row.
@@ -144,7 +144,7 @@ fn chain(line: &str, starts: &[Start], mark: char) -> Vec<Start> {
                 next.span.from == start.span.from
                     && line[next.text..].trim_start().starts_with(char::is_uppercase)
             });
-        if has_text && !is_count && (start.span.follows(last.span) || is_astray) {
+        if has_text && !is_count && (start.span.follows(last.span) || is_out_of_step) {
             chain.push(**start);
         }
     }

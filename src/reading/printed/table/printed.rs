@@ -1,9 +1,7 @@
 //! A random table as it was read.
 
 use super::die::TableDie;
-use crate::limits::{Limit, OutOfRange};
-use crate::refusal::Mistake;
-use crate::text::quote;
+use crate::reading::prelude::*;
 
 pub const TABLE_BYTES: Limit = Limit::new("A table's size in bytes", 0, 256 << 10);
 pub const TABLE_ROWS: Limit = Limit::new("The number of rows in a table", 1, 1_000);

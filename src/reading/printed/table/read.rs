@@ -3,7 +3,7 @@
 use super::printed::{BadTable, PrintedTable, TABLE_BYTES, TableDoubt};
 use super::{foundry, grid, list, one_line, spreadsheet};
 use crate::reading::clean::{visible, without_tags};
-use crate::reading::token::is_among;
+use crate::reading::prelude::*;
 
 pub fn random_table(pasted: &str) -> Result<PrintedTable, BadTable> {
     TABLE_BYTES.check(pasted.len())?;

@@ -1,6 +1,6 @@
 //! The rolls that a row stands for: `4`, `3–5`, `91-00`, `2 or less`, `12+`.
 
-use crate::reading::token::{Token, Tokens, tokens};
+use crate::reading::prelude::*;
 
 pub const DASHES: &str = "- ‐ ‑ ‒ – — −";
 pub const BULLETS: [char; 8] = ['-', '*', '+', '•', '·', '–', '◦', '▪'];
@@ -20,7 +20,7 @@ impl Span {
         Self { from, to, or_less: false, or_more: false }
     }
 
-    /// Whether it comes straight after another, on any die. On a d66, 21 follows 16.
+    /// Whether it starts on the roll after another ends. On a d66, 21 follows 16.
     pub fn follows(self, earlier: Self) -> bool {
         let carries = earlier.to > 10 && matches!(earlier.to % 10, 4 | 6 | 8) && self.from % 10 == 1;
         let next_ten = self.from / 10 == earlier.to / 10 + 1
@@ -110,9 +110,9 @@ fn ranged(words: &[Token]) -> Option<(Span, usize)> {
     Some((span, length))
 }
 
-/// What parts a row's rolls from its text, which is a space if nothing else does, and that text.
-/// There is none in `1.5 tons`, `3-in-6` or `1st`.
-pub fn parting(rest: &str) -> Option<(char, &str)> {
+/// The mark after a row's rolls (a space if there is none), and the text after it.
+/// `None` for a number that is no roll, as in `1.5 tons`, `3-in-6` or `1st`.
+pub fn separator(rest: &str) -> Option<(char, &str)> {
     let rest = rest.trim_start_matches(['*', '†']);
     let is_spaced = rest.is_empty() || rest.starts_with(' ');
     let after = rest.trim_start();

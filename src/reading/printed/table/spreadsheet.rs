@@ -4,8 +4,7 @@ use super::draft::{Draft, is_header};
 use super::grid::{Cells, grid, is_filled, is_wide, roll_column, sections, weights};
 use super::printed::BadTable;
 use super::span::{Span, are_in_step};
-use crate::reading::clean::for_display;
-use crate::reading::token::tokens;
+use crate::reading::prelude::*;
 
 /// The text as a spreadsheet, unless it is only lines that happen to hold commas.
 pub fn spreadsheet(text: &str) -> Option<Draft> {
@@ -14,8 +13,8 @@ pub fn spreadsheet(text: &str) -> Option<Draft> {
         text.strip_prefix("sep=").and_then(|rest| rest.split_once('\n')).map_or(text, |(_, rest)| rest);
     let sheets = [b'\t', b';', b','].map(|delimiter| (delimiter, records(text, delimiter)));
     let numbered = sheets.iter().find(|(_, rows)| is_numbered(rows));
-    let (_, rows) =
-        numbered.or_else(|| sheets.iter().rev().find(|(delimiter, rows)| is_even(text, *delimiter, rows)))?;
+    let (_, rows) = numbered
+        .or_else(|| sheets.iter().rev().find(|(delimiter, rows)| has_even_columns(text, *delimiter, rows)))?;
     Some(grid(rows, false))
 }
 
@@ -60,7 +59,7 @@ fn is_numbered(rows: &[Cells]) -> bool {
 }
 
 /// With no rolls, only quotes, tabs, a header or the same tight columns on each line show a spreadsheet.
-fn is_even(text: &str, delimiter: u8, rows: &[Cells]) -> bool {
+fn has_even_columns(text: &str, delimiter: u8, rows: &[Cells]) -> bool {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
     let rows = &rows[rows.iter().take(3).position(|row| is_wide(row)).unwrap_or(0)..];
     let (mark, width) = (char::from(delimiter), rows.first().map_or(0, Vec::len));
@@ -84,7 +83,8 @@ fn is_even(text: &str, delimiter: u8, rows: &[Cells]) -> bool {
     shows_cells
         && rows.len() > 1
         && rows.iter().all(|row| row.len() == width)
-        && 2 * lines().filter(is_listed).count() <= rows.len()
+        && (2 * lines().filter(is_listed).count() <= rows.len()
+            || width > 1 && rows[0].iter().any(|cell| is_header(cell)))
 }
 
 /// Refuses what a spreadsheet makes of a range: `01-Feb` or `Jan-50` anywhere, and a whole date in place of a roll.
@@ -97,6 +97,11 @@ pub fn require_no_dates(text: &str) -> Result<(), BadTable> {
         {
             is_alone
                 && (b.is(MONTHS) || b.is_figures() && [a, c].iter().any(|year| year.number() >= Some(20)))
+        }
+        // The count of days that stands for a date in a cell of numbers.
+        [days] => {
+            days.number().is_some_and(|days| (40_000..60_000).contains(&days))
+                && text.contains(&format!("\n{cell}"))
         }
         _ => false,
     };

@@ -6,16 +6,18 @@ use proptest::test_runner::RngSeed;
 
 use crate::limits;
 use crate::reading::printed::{
-    Row, TableDie, TableDoubt, attacks, dice_in, hit_dice, hit_points, random_table, stat_line,
+    Row, TableDie, TableDoubt, attacks, dice_in, hit_dice, hit_points, monsters_in, random_table, stat_line,
 };
 
 const FIGURES: &str =
     "0 1 2 3 4 00 11 66 1-6 2-8 8-2 1d6 d4 D12 2d6k1 1d0 d% ½ 1/2 1,200 99999999999999999999";
 const MARKS: &str = "( ) [ ] [[ ]] { } , ; : . / | + - – * ** _ \\ < > <br> &amp; ' \" # % @everyone é \n \t";
-const STATS: &str = "AC HD hp ML XP D Dam #AT Atk Save F2 TT MV Level Special Armor CL/XP Name: leather Imp";
+const STATS: &str =
+    "AC HD hp ML XP D Dam #AT Atk Save F2 TT MV Level Special Armor CL/XP Name: leather Imp has a with";
 const ATTACKS: &str =
     "claw claws bite poison save or and plus x each all by weapon to points rounds two none";
-const TABLES: &str = "1. 2. 3) \n \n \n | |---| d66 2d6 Roll Eels owls or less ## ``` sep=";
+const TABLES: &str =
+    "1. 2. 3) \n \n \n | |---| d66 2d6 Roll Weight Number 01-Feb Eels owls or less ## ``` sep=";
 
 fn jumble(vocabulary: &[&'static str], most: usize) -> impl Strategy<Value = String> + use<> {
     let words: Vec<_> = vocabulary.iter().flat_map(|words| words.split(' ')).collect();
@@ -113,5 +115,7 @@ proptest! {
             prop_assert!(place.start >= end && text.get(place.clone()).is_some() && dice.has_dice());
             end = place.end;
         }
+        let named = monsters_in(&text, |name| (name == "eels").then_some(()));
+        prop_assert!(named.len() <= text.matches("eels").count());
     }
 }

@@ -207,7 +207,10 @@ fn figures_about_something_else_are_neither_damage_nor_hit_points() {
         ("Imp: 2 HD (9 hp), +2 to hit, axe d6, ML 7", "Imp | HD 2 | hp [9] | axe 1d6 | ML 7 | (+2 to hit)"),
         ("| HD | 2 | Damage | 1d4 + Special |", "HD 2 | 1d4 + Special"),
         ("AC 5, HD I, #AT I, D l-6, Save F I", "AC 14 | HD 1 | 1d6 | save Fighter 1"),
-        ("AC 5, HD ?, hp 4", "AC 14 | hp [4] | (HD ?) ? Could not read “HD ?” as hit dice."),
+        (
+            "AC 5, HD ?, hp 4",
+            "AC 14 | hp [4] | (HD ?) ? Kept “HD ?” as a note, and not as one of its figures.",
+        ),
     ];
     check(&cases, read);
 }
@@ -271,7 +274,7 @@ fn each_guess_is_owned_up_to() {
         ),
         (
             "Imps (3): AC 5, hp 4, 2",
-            "Imps | x3 | AC 14 | hp [4, 2] ? It lists hit points for 2, but counts 3.",
+            "Imps | x3 | AC 14 | hp [4, 2] ? It lists hit points for 2, but names 3.",
         ),
         (
             "Imp: AC 5, HD 2, D 1d6. Brute: AC 4, HD 4, D 1d10, ML 10",

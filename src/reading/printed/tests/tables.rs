@@ -2,7 +2,7 @@
 
 use super::{check, refuses};
 use crate::dice::Roller;
-use crate::reading::printed::{TableDie, dice_in, random_table};
+use crate::reading::printed::{TableDie, dice_in, monsters_in, random_table, require_text, without_commas};
 
 fn read(text: &str) -> String {
     let table = match random_table(text) {
@@ -131,7 +131,7 @@ fn spreadsheets_are_read_whatever_their_delimiter() {
         ("Worth,Find,d4\n2,Twine,1-3\n900,Pins,4", "1d4 | 1..3 Twine — Worth: 2 | 4 Pins — Worth: 900"),
         ("min,max,result\n1,3,Twine\n4,6,Pins", "1d6 | 1..3 Twine | 4..6 Pins"),
         ("Find,Roll\nTwine,1\nPins,2", "1d2 | 1 Twine | 2 Pins"),
-        ("Result\nTwine\n\"Pins, bent\"", "1d2 | 1 Twine | 2 Pins, bent"),
+        ("Result\nTwine\n\"Pins, bent\"", "1d2 | 1 Twine | 2 Pins, bent ? Left out “Result”."),
     ];
     check(&cases, read);
 }
@@ -244,6 +244,8 @@ fn only_dice_that_are_meant_to_be_rolled_are_found_in_an_entry() {
         ("Eels — Number: 4-24", "4-24=4d6"),
         ("1d4 +1 arrows", "1d4=1d4"),
         ("[[/r 1d6]] moths, [[2d4]] eels", "[[/r 1d6]]=1d6, [[2d4]]=2d4"),
+        ("Eel shoal 6-15", "6-15=1d10 + 5"),
+        ("Eels — Level: 1-3", ""),
         ("see room 2-8", ""),
         ("3-in-6 chance, or 1-2 in 6", ""),
         ("awake on 1-2 on 1d6", ""),
@@ -291,4 +293,77 @@ fn rows_are_found_across_a_page_in_quotes_and_in_narrow_columns() {
         ),
     ];
     check(&cases, read);
+}
+
+#[test]
+fn a_spreadsheets_header_is_found_and_says_what_each_column_is() {
+    let cases = [
+        ("Odds,5-6,\nLevel,Foe,d4\n2,Eel,1-3\n1,Owl,4", "1d4 | 1..3 Eel — Level: 2 | 4 Owl — Level: 1"),
+        ("Number,Monster\n2d4,Eel\n3,Owl", "1d2 | 1 Eel — Number: 2d4 | 2 Owl — Number: 3"),
+        ("d2,Find,Weight\n1,Tar,9\n2,Pin,1", "1d2 | 1 Tar — Weight: 9 | 2 Pin — Weight: 1"),
+        (
+            "Foe;Chance\nEel;75%\nOwl;25%",
+            "1d100 | 1..75 Eel | 76..100 Owl ? Took the column “Chance” as each row's chance of coming up.",
+        ),
+        (
+            "near,far\nA cry.,\"Mist, low.\"\nA bell.,Smoke.",
+            "1d2 | 1 A cry. — Mist, low. | 2 A bell. — Smoke. ? Left out “near, far”.",
+        ),
+        (
+            "Eel,wet\nOwl,dry",
+            "1d2 | 1 Eel — wet | 2 Owl — dry ? Took “Eel, wet” as a row. If it is the header, delete it and add the table again.",
+        ),
+        ("Encounter\nEel\nOwl", "1d2 | 1 Eel | 2 Owl ? Left out “Encounter”."),
+        ("1 Eel HD 2 AC 8; 2 Caf&eacute;", "1d2 | 1 Eel HD 2 AC 8 | 2 Café"),
+    ];
+    check(&cases, read);
+}
+
+#[test]
+fn dates_and_files_that_are_not_text_are_refused_by_name() {
+    let dates = ["Jan-15", "1/2/2026", "2026-01-02", "01. Feb", "46054"]
+        .map(|date| format!("d6;Foe\n{date};Eel\n3;Owl"));
+    refuses(&dates.each_ref().map(|text| (text.as_str(), "is a date")), random_table);
+    let files = [
+        ("PK\u{3}\u{4}xl/", "a workbook"),
+        ("PK\u{3}\u{4}word/document.xml", "word processor"),
+        ("%PDF-1.7", "a PDF"),
+        ("{\\rtf1 1 Eel}", "rich text"),
+    ];
+    refuses(&files, |text| require_text(text.as_bytes()));
+}
+
+#[test]
+fn a_foundry_pack_is_read_only_if_it_holds_its_results() {
+    let listed = r#"{"_id":"t","formula":"1d1","results":["a1b2c3d4e5f6g7h8"]"#;
+    let result = r#"{"_id":"a1b2c3d4e5f6g7h8","type":"document","name":"Again","documentUuid":"RollTable.t","range":[1,1]}"#;
+    assert_eq!(read(&format!(r#"{listed},"embedded":[{result}]}}"#)), "1d1 | 1 [[this table]]");
+    refuses(
+        &[(&format!("{listed}}}"), "Foundry pack"), ("_id: t\nresults:\n  - a", "Foundry pack")],
+        random_table,
+    );
+}
+
+#[test]
+fn an_entry_names_its_monsters_and_their_numbers() {
+    let cases = [
+        ("8 lean, hungry eels", "eel 8"),
+        ("A lone owl", "owl 1"),
+        ("A swarm of eels", "eel"),
+        ("Eel, Cave — Level: 2 — No.: 5", "cave eel 5"),
+        ("Eel shoal (7)", "eel 7"),
+        ("2 eels with 3 tame owls and an eel", "eel 2, owl 3, eel 1"),
+        ("Owl — Level: 2", "owl"),
+        ("3 dead eels, 2 owl skulls", ""),
+        ("You hear owls", ""),
+    ];
+    let known = |name: &str| {
+        let name = without_commas(name).to_lowercase();
+        ["eel", "cave eel", "owl"].into_iter().find(|it| *it == name.trim_end_matches('s'))
+    };
+    check(&cases, |entry| {
+        let shown =
+            |(name, count): (&str, Option<i64>)| count.map_or(name.to_owned(), |it| format!("{name} {it}"));
+        crate::text::list(monsters_in(entry, known).into_iter().map(shown))
+    });
 }

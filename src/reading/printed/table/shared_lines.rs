@@ -1,7 +1,7 @@
 //! Finds the rows of a numbered list that share a line with another row.
 
 use super::one_line::starts;
-use super::span::{Span, parting};
+use super::span::{Span, separator};
 
 type Entry = (Option<Span>, String);
 
@@ -9,7 +9,7 @@ type Entry = (Option<Span>, String);
 const COLUMNS: usize = 5;
 const SEPARATORS: [char; 4] = [' ', ';', ',', '/'];
 
-pub fn unfolded(entries: Vec<Entry>) -> Vec<Entry> {
+pub fn split_shared_lines(entries: Vec<Entry>) -> Vec<Entry> {
     let mut entries = with_gaps_filled(entries);
     let mut column = 0;
     for _ in 1..COLUMNS {
@@ -21,7 +21,7 @@ pub fn unfolded(entries: Vec<Entry>) -> Vec<Entry> {
     entries
 }
 
-/// An entry cut before each of the first `most` rolls in its text that go on from `last`.
+/// Splits an entry at the rolls in its text that continue from `last`, at most `most` times.
 fn cut((span, text): &Entry, mut last: Span, most: usize) -> Vec<Entry> {
     let (mut pieces, mut span, mut from) = (Vec::new(), *span, 0);
     let letters: Vec<_> = text.match_indices(char::is_alphabetic).map(|(at, _)| at).collect();
@@ -34,7 +34,7 @@ fn cut((span, text): &Entry, mut last: Span, most: usize) -> Vec<Entry> {
             && has_text(start.text, text.len())
         {
             pieces.push((span, text[from..start.at].trim_end_matches(SEPARATORS).to_owned()));
-            let rest = parting(&text[start.text..]).map_or("", |(_, rest)| rest);
+            let rest = separator(&text[start.text..]).map_or("", |(_, rest)| rest);
             (span, last, from) = (Some(start.span), start.span, text.len() - rest.len());
         }
     }

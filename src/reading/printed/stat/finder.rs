@@ -3,36 +3,36 @@
 use super::fits::fits;
 use super::labels::{self, Field, Label};
 use super::save;
+use crate::reading::prelude::*;
 use crate::reading::printed::attacks::{has_dice, is_attack};
-use crate::reading::token::{Token, Tokens};
 
 const SEPARATORS: &str = ", ; : | ( [ { . > * - • · ▪ ) ] / ' \" #";
 
 const ALIGNMENTS: &str = "l n c lg ln le ng ne cg cn ce lawful neutral chaotic law chaos any";
 
-/// A label's place. `start` is where its value starts if that comes first.
+/// Where a label is, as indexes of tokens. `start` is before `at` if its value comes first, as in `3 HD`.
 #[derive(Clone, Copy)]
-pub struct Mark {
+pub struct Place {
     pub label: Label,
     pub start: usize,
     pub at: usize,
     pub value: usize,
 }
 
-impl Mark {
+impl Place {
     pub fn unlabelled(field: Field, at: usize) -> Self {
         Self { label: Label { field, key: "", is_ordinary_word: true, length: 0 }, start: at, at, value: at }
     }
 }
 
-pub struct Cutter<'t, 'a> {
+pub struct LabelFinder<'t, 'a> {
     pub tokens: &'t [Token<'a>],
-    pub marks: Vec<Mark>,
+    pub places: Vec<Place>,
 }
 
-impl Cutter<'_, '_> {
+impl LabelFinder<'_, '_> {
     /// The label at a place, given those before it.
-    pub fn mark(&self, at: usize) -> Option<Mark> {
+    pub fn place(&self, at: usize) -> Option<Place> {
         let Some(label) = labels::leading(&self.tokens[at..]) else { return self.unlisted(at) };
         let end = at + label.length;
         // `1 hp/turn`, `8 hp vs armour` and `1d6 + Special`
@@ -48,7 +48,7 @@ impl Cutter<'_, '_> {
         // `| Hit Dice | 1 hit point |`
         let is_unit = label.field == Field::HitPoints
             && self
-                .marks
+                .places
                 .last()
                 .is_some_and(|last| last.label.field == Field::HitDice && last.value + 1 == at)
             && self.tokens.is(end, "|")
@@ -56,11 +56,11 @@ impl Cutter<'_, '_> {
         if is_rate || is_added || is_unit {
             return None;
         }
-        let current = self.marks.last();
+        let current = self.places.last();
         let is_nested = current.is_some_and(|current| self.tokens[at].depth > self.tokens[current.at].depth);
         let is_core = matches!(label.field, Field::Armour | Field::HitDice | Field::HitPoints);
         if is_nested && self.is_closed_soon(at) {
-            let is_new = self.marks.iter().all(|mark| mark.label.field != label.field);
+            let is_new = self.places.iter().all(|place| place.label.field != label.field);
             let is_free = is_new && current.is_some_and(|current| !current.label.field.is_wordy());
             if !is_free || (label.is_ordinary_word && !is_core) {
                 return None;
@@ -72,37 +72,37 @@ impl Cutter<'_, '_> {
         {
             let fits_after = fits(label.field, self.tokens.past(value));
             if !fits_after || self.values_come_first(start, at, value) {
-                return Some(Mark { label, start, at, value: at + label.length });
+                return Some(Place { label, start, at, value: at + label.length });
             }
         }
-        self.is_label(label, at, value, has_colon).then_some(Mark { label, start: at, at, value })
+        self.is_label(label, at, value, has_colon).then_some(Place { label, start: at, at, value })
     }
 
     /// Books label the bonus to hit, the count and the damage all as attacks, so a second such label may be new.
-    pub fn part_attacks(&mut self, mark: &mut Mark) {
-        let has_damage = self.marks.iter().any(|earlier| earlier.label.field == Field::Damage);
-        let Some(at) = self.marks.iter().position(|earlier| earlier.label.field == Field::Attacks) else {
+    pub fn relabel_second_attacks(&mut self, place: &mut Place) {
+        let has_damage = self.places.iter().any(|earlier| earlier.label.field == Field::Damage);
+        let Some(at) = self.places.iter().position(|earlier| earlier.label.field == Field::Attacks) else {
             return;
         };
-        if mark.label.field != Field::Attacks || mark.start < mark.at || !self.is_parted(mark.at) {
+        if place.label.field != Field::Attacks || place.start < place.at || !self.is_separated(place.at) {
             return;
         }
-        let end = self.marks.get(at + 1).map_or(mark.start, |next| next.start);
-        let first = &self.tokens[self.marks[at].value.min(end)..end];
-        let second = self.tokens.past(mark.value);
+        let end = self.places.get(at + 1).map_or(place.start, |next| next.start);
+        let first = &self.tokens[self.places[at].value.min(end)..end];
+        let second = self.tokens.past(place.value);
         let is_short = first.len() < 10 && !has_dice(first);
         if is_short && first.is(0, "+") && !first.iter().any(Token::is_word) {
-            self.marks[at].label.field = Field::Other;
+            self.places[at].label.field = Field::Other;
         } else if is_short && !has_damage && has_dice(second.head(6)) {
-            mark.label.field = Field::Damage;
+            place.label.field = Field::Damage;
         }
     }
 
-    /// Whether a mark's value is dice, straight after hit dice.
-    pub fn glosses_hit_dice(&self, mark: usize) -> bool {
-        mark > 0
-            && self.marks[mark - 1].label.field == Field::HitDice
-            && self.tokens[self.marks[mark].start].is_dice()
+    /// Whether a place's value is dice, straight after hit dice.
+    pub fn explains_hit_dice(&self, place: usize) -> bool {
+        place > 0
+            && self.places[place - 1].label.field == Field::HitDice
+            && self.tokens[self.places[place].start].is_dice()
     }
 
     /// A bracket that the author never closed must not hide the labels after it.
@@ -112,9 +112,9 @@ impl Cutter<'_, '_> {
     }
 
     fn is_label(&self, label: Label, at: usize, value: usize, has_colon: bool) -> bool {
-        let (tokens, current) = (self.tokens, self.marks.last());
+        let (tokens, current) = (self.tokens, self.places.last());
         let fits = fits(label.field, tokens.past(value));
-        let is_parted = self.is_parted(at);
+        let is_separated = self.is_separated(at);
         let is_capital = !tokens[at].is_lower();
         if current.is_some_and(|current| current.value == at && current.start == current.at) {
             // The first word of a value is no label, as in `Dam special`, unless that value is blank.
@@ -127,7 +127,8 @@ impl Cutter<'_, '_> {
         }
         if !label.is_ordinary_word {
             return fits
-                || (has_colon && (is_parted || !tokens.has(at - 1, Token::is_figures) || current.is_some()));
+                || (has_colon
+                    && (is_separated || !tokens.has(at - 1, Token::is_figures) || current.is_some()));
         }
         let is_dexterity = label.key == "d"
             && (at.saturating_sub(4)..at).any(|score| {
@@ -138,7 +139,7 @@ impl Cutter<'_, '_> {
             });
         // In `Living Armor: 3 HD` the number is not the armour's.
         let is_taken = current.is_none()
-            && !is_parted
+            && !is_separated
             && tokens.has(value, Token::is_figures)
             && labels::leading(tokens.past(value + 1)).is_some_and(|next| {
                 next.field == Field::HitDice && !tokens.has(value + 1 + next.length, Token::is_figures)
@@ -146,8 +147,11 @@ impl Cutter<'_, '_> {
         let is_figures = tokens.has(value, Token::is_figures);
         // `M` is morale only where movement has its own label.
         let may_be_move = label.key == "m"
-            && !(is_figures && is_capital && self.marks.iter().any(|mark| mark.label.field == Field::Move));
-        let is_key = |mark: &Mark| tokens[mark.at].is_lower() && tokens.is(mark.at + mark.label.length, ":");
+            && !(is_figures
+                && is_capital
+                && self.places.iter().any(|place| place.label.field == Field::Move));
+        let is_key =
+            |place: &Place| tokens[place.at].is_lower() && tokens.is(place.at + place.label.length, ":");
         match () {
             () if is_dexterity
                 || may_be_move
@@ -163,26 +167,26 @@ impl Cutter<'_, '_> {
 
             // YAML whose line breaks were lost.
             () if has_colon && current.map_or(label.key == "name", is_key) => true,
-            () if has_colon => is_parted || (current.is_some() && is_capital) || (fits && is_figures),
+            () if has_colon => is_separated || (current.is_some() && is_capital) || (fits && is_figures),
             () if !fits || matches!(label.field, Field::Name | Field::Weapon) => false,
             () if current.is_none() => match label.field {
-                Field::Armour => is_parted || is_capital,
-                Field::Other if label.key == "cl" => is_figures && tokens[at].text == "CL" && !is_parted,
+                Field::Armour => is_separated || is_capital,
+                Field::Other if label.key == "cl" => is_figures && tokens[at].text == "CL" && !is_separated,
                 Field::Other if label.key.starts_with("al") => tokens.is(value, ALIGNMENTS),
                 Field::Treasure => {
-                    is_parted && tokens.has(value, |code| code.is_figures() || code.text.len() == 1)
+                    is_separated && tokens.has(value, |code| code.is_figures() || code.text.len() == 1)
                 }
                 Field::Level => {
-                    (is_parted || is_capital)
+                    (is_separated || is_capital)
                         && (1..=2).any(|gap| labels::leading(tokens.past(value + gap)).is_some())
                 }
-                _ => is_parted && is_figures,
+                _ => is_separated && is_figures,
             },
             () if current.is_some_and(|current| current.label.field == Field::Special) && !is_capital => {
                 false
             }
             () if label.key == "at" => {
-                tokens[at].text == "AT" || (is_parted && is_figures && tokens[value].glued)
+                tokens[at].text == "AT" || (is_separated && is_figures && tokens[value].glued)
             }
             () if label.field.is_wordy() || label.field == Field::Other => {
                 let follows_dice = tokens.has(at - 1, Token::is_figures) && label.field == Field::Damage;
@@ -191,12 +195,14 @@ impl Cutter<'_, '_> {
                 !is_sentence
                     && !is_joined
                     && match is_capital {
-                        true => is_parted || is_figures || tokens.has(at - 1, Token::is_figures),
-                        false => (is_parted && label.field != Field::Special) || (is_figures && follows_dice),
+                        true => is_separated || is_figures || tokens.has(at - 1, Token::is_figures),
+                        false => {
+                            (is_separated && label.field != Field::Special) || (is_figures && follows_dice)
+                        }
                     }
             }
             () => {
-                is_parted
+                is_separated
                     || is_capital
                     || tokens.has(at - 1, Token::is_figures)
                     || label.field == Field::Armour && tokens.is(value, "as")
@@ -215,9 +221,9 @@ impl Cutter<'_, '_> {
     }
 
     /// A class and level, or a label that the table lacks, such as `Habitat:`.
-    fn unlisted(&self, at: usize) -> Option<Mark> {
-        let (tokens, current) = (self.tokens, self.marks.last()?);
-        let mark = |field| Some(Mark::unlabelled(field, at));
+    fn unlisted(&self, at: usize) -> Option<Place> {
+        let (tokens, current) = (self.tokens, self.places.last()?);
+        let place = |field| Some(Place::unlabelled(field, at));
         let is_first = current.value == at && current.start == current.at;
         if is_first || tokens[at].depth > tokens[current.at].depth || !tokens[at].is_word() {
             return None;
@@ -225,10 +231,10 @@ impl Cutter<'_, '_> {
         let is_own = matches!(current.label.field, Field::Save | Field::Special | Field::Treasure);
         if !is_own
             && !tokens[at].glued
-            && tokens.has(at + 1, |level| level.glued || (tokens[at].text.len() > 1 && self.is_parted(at)))
+            && tokens.has(at + 1, |level| level.glued || (tokens[at].text.len() > 1 && self.is_separated(at)))
             && save::class_and_level(&tokens[at..]).is_some()
         {
-            return mark(Field::Unlabelled);
+            return place(Field::Unlabelled);
         }
         let is_own_word = |at: &usize| {
             tokens.has(*at, |word| word.text.starts_with(char::is_uppercase))
@@ -238,22 +244,22 @@ impl Cutter<'_, '_> {
         let next = tokens.past(at);
         let names_attack = is_attack(next.head(8));
         if is_heading && !names_attack && !tokens[at - 1].is_word() && current.label.field != Field::Special {
-            mark(Field::Special)
+            place(Field::Special)
         } else {
             None
         }
     }
 
-    /// Whether a word is the second of a line's own label, as in `Critical Damage:`.
+    /// Whether a word ends an unknown label at the start of a line, as in `Critical Damage:`.
     fn ends_heading(&self, at: usize) -> bool {
-        let is_value = self.marks.last().is_none_or(|last| last.value + 1 >= at);
+        let is_value = self.places.last().is_none_or(|last| last.value + 1 >= at);
         !is_value
             && self.tokens[at - 1].is_word()
             && self.tokens.is(at + 1, ":")
             && self.tokens.has(at - 2, |start| start.is_break() || start.is("• * -"))
     }
 
-    pub fn is_parted(&self, at: usize) -> bool {
+    pub fn is_separated(&self, at: usize) -> bool {
         at == 0 || self.tokens.has(at - 1, |before| before.is_break() || before.is(SEPARATORS))
     }
 
@@ -273,13 +279,13 @@ impl Cutter<'_, '_> {
         (end + gap.len(), gap.head(2).has_any(": = |"))
     }
 
-    /// Backs up from a second monster's first label to the start of its name.
+    /// Goes back from a second monster's first label to the start of its name.
     pub fn monster_start(&self, label: usize) -> usize {
         let floor = self
-            .marks
+            .places
             .iter()
-            .filter(|mark| mark.label.length > 0)
-            .map(|mark| mark.value + 1)
+            .filter(|place| place.label.length > 0)
+            .map(|place| place.value + 1)
             .filter(|value| *value <= label)
             .max()
             .unwrap_or(label);

@@ -1,4 +1,4 @@
-//! Finds what was printed but is not in the reading, whatever the shape of the line.
+//! Checks a finished reading against its text, and doubts whatever was left out or could mean something else.
 
 use super::armour::ArmourBasis;
 use super::fields::{Fields, Found};
@@ -7,10 +7,10 @@ use super::line::{StatDoubt, StatLine};
 use super::phrases;
 use super::save::{self, Save};
 use crate::reading::amounts::range_as_dice;
+use crate::reading::prelude::*;
 use crate::reading::printed::attacks::{AttackDoubt, has_dice, is_attack, is_effect, is_weapon};
 use crate::reading::printed::hit_dice::Size;
 use crate::reading::printed::hit_points;
-use crate::reading::token::{Token, Tokens, is_among};
 
 /// Labels of a bonus to hit, which damage may follow.
 const TO_HIT: [&str; 7] = ["thac0", "thaco", "attackbonus", "tohit", "ab", "bab", "bhb"];
@@ -69,50 +69,31 @@ pub fn unlabelled_points(fields: &Fields, line: &StatLine, band: Option<i64>) ->
     after_hit_dice().or_else(after_name)
 }
 
-/// A doubt for each of the main labels that is printed, but before nothing that could be its value.
-pub fn missed(fields: &Fields, words: &[Token]) -> Vec<StatDoubt> {
-    let main = [
-        (Field::Armour, "AC", "armour class"),
-        (Field::HitDice, "HD", "hit dice"),
-        (Field::Morale, "ML", "morale"),
-    ];
-    let unfound = main.into_iter().filter(|(field, ..)| fields.get(*field).is_none());
-    let doubts = unfound.filter_map(|(_, label, what)| {
-        let at = words
+/// Whether both armour and hit dice come twice: under labels of their own, or side by side as in a bestiary.
+pub fn has_second_monster(fields: &Fields, words: &[Token]) -> bool {
+    let has_second = |(field, label)| {
+        let side_by_side = |found: &Found| {
+            found.value.head(12).windows(2).any(|pair| {
+                pair[1].number().is_some()
+                    && pair[1].depth == found.depth
+                    && !pair[1].glued
+                    && (pair[0].is("| * \n")
+                        || pair[0].is_figures()
+                        || pair[0].closes()
+                        || pair[0].is("point"))
+            })
+        };
+        let labels = words
             .windows(2)
-            .position(|pair| pair[1].text == label && (pair[0].is(", ; : (") || pair[0].is_break()))?
-            + 1;
-        Some(StatDoubt::Unread { what, printed: phrases::one(&words[at..], words[at].depth).0.written() })
-    });
-    doubts.collect()
-}
-
-/// A bestiary sets kinds of one monster side by side, so both of these fields hold a second value.
-pub fn has_variants(fields: &Fields) -> bool {
-    let has_second = |found: &&Found| {
-        let line = found.value.split(Token::is_break).next().unwrap_or_default();
-        line.windows(2).any(|pair| {
-            pair[1].number().is_some()
-                && pair[1].depth == found.depth
-                && !pair[1].glued
-                && (pair[0].is("| *") || pair[0].is_figures() || pair[0].closes())
-        })
+            .filter(|pair| pair[0].text == label && (pair[1].is_figures() || pair[1].is("½")));
+        fields.get(field).is_some_and(side_by_side) || labels.count() > 1
     };
-    fields
-        .found
-        .iter()
-        .filter(|found| matches!(found.field, Field::Armour | Field::HitDice))
-        .filter(has_second)
-        .count()
-        == 2
+    fields.has_more_monsters || [(Field::Armour, "AC"), (Field::HitDice, "HD")].into_iter().all(has_second)
 }
 
 /// A doubt for a lone armour class that another game would mean differently, unless the line shows its game.
 pub fn unsure_armour(fields: &Fields, line: &StatLine, words: &[Token]) -> Option<StatDoubt> {
-    let class = line
-        .armour_class
-        .as_ref()
-        .filter(|class| !line.doubts.contains(&StatDoubt::Armour((*class).clone())))?;
+    let class = line.armour_class.as_ref()?;
     // Games that give morale as a modifier, or attacks as a throw, count armour up from 0.
     let counts_from_zero = words.has_any("acks")
         || words.windows(2).any(|it| it.is(0, "attack") && it.is(1, "throw"))
@@ -125,6 +106,7 @@ pub fn unsure_armour(fields: &Fields, line: &StatLine, words: &[Token]) -> Optio
             .iter()
             .any(|it| is_among(it.key, "aac ascendingac act actiondice init cl/xp hde/xp lv"));
     match class.basis {
+        _ if line.doubts.contains(&StatDoubt::Armour(class.clone())) => None,
         ArmourBasis::Descending if counts_from_zero => Some(StatDoubt::Armour(class.clone())),
         ArmourBasis::Ascending if !counts_from_ten && !class.printed.starts_with('[') => {
             Some(StatDoubt::ArmourFromTen(class.ascending))
@@ -133,28 +115,25 @@ pub fn unsure_armour(fields: &Fields, line: &StatLine, words: &[Token]) -> Optio
     }
 }
 
-/// Doubts for notes that may be figures: one more plain attack, or a number under an unknown label.
+/// Doubts for notes that may be figures: one more plain attack, or a value under a label that was not read.
 pub fn kept_as_notes(leftovers: &[(&Found, Vec<Token>)], line: &StatLine) -> Vec<StatDoubt> {
+    const SCORES: &str =
+        "str dex con int wis wil cha strength dexterity constitution intelligence wisdom charisma";
     let is_an_attack = |phrase: &[Token]| {
-        let printed = phrase.written();
-        is_attack(phrase)
-            && phrase.iter().any(is_weapon)
-            && !phrase.has_any("breath gaze spell magic")
-            && !phrase.iter().any(is_effect)
-            && line.attacks.is_some()
-            && !line.doubts.contains(&AttackDoubt::Alternative(printed).into())
+        let is_plain = !phrase.has_any("breath gaze spell magic") && !phrase.iter().any(is_effect);
+        line.attacks.is_some() && is_plain && is_attack(phrase) && phrase.iter().any(is_weapon)
     };
-    let is_complete = line.armour_class.is_some() && !line.hit_points.is_empty() && line.morale.is_some();
+    let lacks =
+        [("AC", line.armour_class.is_none()), ("HD", line.hit_dice.is_none()), ("ML", line.morale.is_none())];
     let is_a_field = |phrase: &[Token]| {
         let label = phrase.iter().take(3).take_while(|word| word.is_capital() && word.text.len() > 1).count();
-        let value = phrase.past(label).skip(": =");
-        label > 0
-            && !is_complete
-            && value.len() == 1
-            && value[0].is_figures()
-            && save::class_and_level(phrase).is_none()
-            && !phrase
-                .is(0, "str dex con int wis cha strength dexterity constitution intelligence wisdom charisma")
+        let is_a_figure =
+            label > 0 && matches!(phrase.past(label).skip(": ="), [value] if value.number().is_some());
+        let is_unknown = is_a_figure && !phrase.is(0, SCORES) && save::class_and_level(phrase).is_none();
+        lacks
+            .iter()
+            .any(|(label, is_lacking)| *is_lacking && (is_unknown || phrase.has(0, |it| it.text == *label)))
+            || is_unknown && line.hit_points.is_empty()
     };
     let doubt = |what, test: &dyn Fn(&[Token]) -> bool| {
         leftovers.iter().find_map(|(found, rest)| {
