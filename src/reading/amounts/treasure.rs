@@ -240,7 +240,9 @@ fn may_be_a_price(before: &[Term]) -> bool {
     let [.., name, gap] = before else { return false };
     let is_holder = name.is_noun(PURSES) || name.is_noun(CONTAINERS) || names_coins(before);
     gap.role == Role::Colon && name.role == Role::Name && !is_holder
-        || gap.role == Role::Comma && name.is_noun(VALUABLES)
+        || gap.role == Role::Comma
+            && (name.is_noun(VALUABLES)
+                || name.role == Role::Name && !is_holder && !before.has_role(Role::Holds))
 }
 
 /// Whether brackets hold goods of their own, and not the price of what is before them.

@@ -129,7 +129,7 @@ pub const VALUABLES: &str = "gem gemstone jewel jewelry jewellery agate amber am
 
 /// Words that leave a name unfinished, so that it goes on past a comma or an `and`.
 pub const ADJECTIVES: &str = "gold golden silver platinum electrum copper bronze brass iron ivory ebony bone \
-    jade large small tiny huge heavy thin fine ornate old ancient beautiful rare black white red green blue \
+    jade large long small tiny huge heavy thin fine ornate old ancient beautiful rare black white red green blue \
     purple yellow";
 
 /// Coins that these have `each` are carried, and are no price.

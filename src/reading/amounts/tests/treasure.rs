@@ -120,6 +120,7 @@ fn a_second_reading_is_owned_up_to() {
         ("masks worth 5 gp each", Doubt::NoCount("masks".into())),
         ("a seal (20 gp, or 100 gp to the abbot)", Doubt::SecondPrice("100 gp".into())),
         ("a pouch (15 gp)", Doubt::CoinsNotPrice("15 gp".into())),
+        ("An oak harp, 90 gp", Doubt::CoinsNotPrice("90 gp".into())),
         ("Harp: 90 gp", Doubt::CoinsNotPrice("90 gp".into())),
         ("each carries 1d4 cp", Doubt::CoinsCountedOnce("1d4 cp".into())),
         ("4 guards with 6 sp each", Doubt::CoinsMultiplied { coins: "6 sp".into(), times }),

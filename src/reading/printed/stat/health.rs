@@ -51,7 +51,9 @@ impl<'a> Reader<'a> {
         }
         let other =
             rest.number(1).filter(|_| rest.is(0, "/ or to -") && (rest[0].glued || rest[0].is_word()));
-        let other = other.or(rest.number(3).filter(|_| rest.is(0, ",") && rest.is(2, "or")));
+        let other = other.or(rest.number(3).filter(|_| {
+            rest.is(0, ",") && rest.number(1).is_some() && rest.is(2, "or ,") && !rest.is(4, "hp")
+        }));
         let choice = if let Size::Whole { dice, .. } = size {
             other.map(|most| StatDoubt::HitDiceRange(dice, most))
         } else {

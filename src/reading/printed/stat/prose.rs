@@ -27,7 +27,7 @@ fn counts(words: &[Token], at: usize) -> bool {
     let counts_first = words[0].is_figures() || words[0].is("a an");
     let follows_prose = |before: &Token| {
         (before.is_lower() || before.is(", + & here"))
-            && !before.is("of the level lvl x")
+            && !before.is("of the level lvl x area room hex or")
             && (counts_first || !before.is("with"))
     };
     (words[at].is_figures() || is_spelt)

@@ -28,7 +28,7 @@ pub enum SaveClass {
 
 const CLASSES: &[(&str, SaveClass)] = &[
     ("f ftr fighter fighting-man warrior ranger paladin barbarian", SaveClass::Fighter),
-    ("c cl clr cleric priest druid", SaveClass::Cleric),
+    ("c p cl clr cleric priest druid", SaveClass::Cleric),
     ("m mu m-u magic-user mage wizard illusionist", SaveClass::MagicUser),
     ("t th thf thief assassin", SaveClass::Thief),
     ("d dw dwarf", SaveClass::Dwarf),
@@ -79,7 +79,7 @@ pub fn class_at(heading: &[Token], at: usize) -> Option<Save> {
     let is_set_off =
         is_alone || is_short || heading.is(at - 1, "( [ , : lawful neutral chaotic human male female");
     let is_unclear =
-        heading[at].is_dice() || heading.is(at, "0 normal") || heading.is(at, "c d e h m t") && !is_alone;
+        heading[at].is_dice() || heading.is(at, "0 normal") || heading.is(at, "c d e h m p t") && !is_alone;
     Some(
         class_and_level(heading[at..].skip("a an").skip("level lvl"))
             .filter(|_| is_set_off && !is_unclear)?

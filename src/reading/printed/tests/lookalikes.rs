@@ -11,6 +11,7 @@ fn hit_dice_are_told_from_the_hit_points_beside_them() {
         ("AC 5, HD C2, hp 7", "AC 14 | HD 2 | hp [7] | save Cleric 2 ? Took level 2 as its hit dice."),
         ("AC 5, HD 1 to 3", "AC 14 | HD 1 ? Hit dice are 1 to 3: took 1."),
         ("HD 4 to 6* (18/22/27hp)", "HD 4* | hp [18] ? Hit dice are 4 to 6: took 4."),
+        ("AC 5, HD 4, 6, 8", "AC 14 | HD 4 ? Hit dice are 4 to 8: took 4."),
         ("AC 5, HD 3/14", "AC 14 | HD 3 | hp [14] ? Took “14” as hit points."),
         ("AC 5, HD 3/5", "AC 14 | HD 3 ? Hit dice are 3 to 5: took 3."),
         ("AC 5, HD 3 + 2 hp", "AC 14 | HD 3+2"),
