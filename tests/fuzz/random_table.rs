@@ -3,7 +3,9 @@
 #![no_main]
 
 use hireling::testing::dice::Roller;
-use hireling::testing::reading::printed::{PrintedTable, TableDie, TableDoubt, dice_in, random_table};
+use hireling::testing::reading::printed::{
+    PrintedTable, TableDie, TableDoubt, dice_in, monsters_in, random_table,
+};
 use libfuzzer_sys::fuzz_target;
 
 /// Repeatable dice.
@@ -29,7 +31,8 @@ fn check_roll(table: &PrintedTable, roll: i64) {
         TableDoubt::Overlap { from, to } if (from..=to).contains(&roll) => Some(2),
         _ => None,
     });
-    assert_eq!(rows.min(2), doubted.unwrap_or(1), "{roll} on {table:?}");
+    let most = if table.is_from_foundry { 1 } else { 2 };
+    assert_eq!(rows.min(most), doubted.unwrap_or(1), "{roll} on {table:?}");
 }
 
 fuzz_target!(|text: &str| {
@@ -38,6 +41,7 @@ fuzz_target!(|text: &str| {
         assert!(place.start >= end && text.get(place.clone()).is_some() && dice.has_dice());
         end = place.end;
     }
+    monsters_in(text, |name| name.ends_with('s').then_some(()));
     let table = match random_table(text) {
         Ok(table) => table,
         Err(error) => return assert_inert(&error),

@@ -141,14 +141,18 @@ pub fn weights(header: &[String], rows: &[Cells]) -> Option<(usize, Vec<i64>)> {
         header.iter().position(|heading| tokens(heading).has_any(WEIGHTS) && !heading.contains("d%"))?;
     let weight =
         |row: &Cells| cell(row, column).trim_end_matches(['%', ' ']).replace(',', ".").parse::<f64>().ok();
+    // A row with no readable weight gets none, and so is reported as left out.
     let weights: Vec<_> =
-        rows.iter().map(|row| weight(row).filter(|it| (0.0..1e6).contains(it))).collect::<Option<_>>()?;
+        rows.iter().map(|row| weight(row).filter(|it| (0.0..1e6).contains(it)).unwrap_or(0.0)).collect();
     let scale = [1.0, 10.0, 100.0]
         .into_iter()
         .find(|scale| weights.iter().all(|it| (it * scale + 1e-6).fract() < 1e-4))?;
-    // A bare `%` may also head the rolls of a d100.
-    let is_rolls = header[column] == "%" && weights.iter().sum::<f64>().round() != 100.0;
-    (!is_rolls).then(|| (column, weights.iter().map(|it| (it * scale).round() as i64).collect()))
+    // `Chance` or a bare `%` may also head the rolls of a d100.
+    let is_rolls = spans(rows, column).iter().any(|span| span.from < span.to)
+        || header[column] == "%" && weights.iter().sum::<f64>().round() != 100.0;
+    let is_readable = 2 * weights.iter().filter(|it| **it > 0.0).count() >= rows.len().max(1);
+    (is_readable && !is_rolls)
+        .then(|| (column, weights.iter().map(|it| (it * scale).round() as i64).collect()))
 }
 
 /// `has_header` says that the first row is known to be one.

@@ -189,7 +189,7 @@ fn listed(line: &str) -> String {
     let is_column = |cell: &&str| !cell.contains(|c: char| c.is_ascii_digit());
     let names_rolls = tokens(entries[0].trim_matches('"'))
         .iter()
-        .all(|word| word.is_dice() || word.is("roll die dice min d %"));
+        .all(|word| word.is_dice() || word.is("roll die dice min weight d %"));
     if names_rolls && entries.len() <= MOST_COLUMNS && entries[1..].iter().all(is_column) {
         return String::new();
     }

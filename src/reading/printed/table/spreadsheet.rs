@@ -98,21 +98,20 @@ pub fn require_no_dates(text: &str) -> Result<(), BadTable> {
             is_alone
                 && (b.is(MONTHS) || b.is_figures() && [a, c].iter().any(|year| year.number() >= Some(20)))
         }
-        // The count of days that stands for a date in a cell of numbers.
-        [days] => {
-            days.number().is_some_and(|days| (40_000..60_000).contains(&days))
-                && text.contains(&format!("\n{cell}"))
-        }
         _ => false,
     };
     for line in text.lines() {
         let cells: Vec<_> =
             line.split([',', ';', '\t', '|']).map(|cell| cell.trim_matches(['"', ' '])).collect();
         let is_alone = cells.len() > 1 && cells.iter().all(|cell| Span::whole(cell).is_none());
+        // A cell of numbers shows a date as a count of days.
+        let is_days = |cell: &&str| cell.parse().is_ok_and(|days: i64| (40_000..60_000).contains(&days));
+        let days = cells.first().copied().filter(is_days);
         if let Some(date) = cells
             .into_iter()
             .chain(line.split(' ').next())
             .find(|cell| cell.len() < 12 && is_date(cell, is_alone))
+            .or(days)
         {
             return Err(BadTable::Date(date.to_owned()));
         }

@@ -313,6 +313,10 @@ fn a_spreadsheets_header_is_found_and_says_what_each_column_is() {
             "Eel,wet\nOwl,dry",
             "1d2 | 1 Eel — wet | 2 Owl — dry ? Took “Eel, wet” as a row. If it is the header, delete it and add the table again.",
         ),
+        (
+            "Weight,Foe\n2,Eel\nn/a,Bat\n1,Owl",
+            "1d3 | 1..2 Eel | 3 Owl ? Took the column “Weight” as each row's chance of coming up. ? Left out “Bat”.",
+        ),
         ("Encounter\nEel\nOwl", "1d2 | 1 Eel | 2 Owl ? Left out “Encounter”."),
         ("1 Eel HD 2 AC 8; 2 Caf&eacute;", "1d2 | 1 Eel HD 2 AC 8 | 2 Café"),
     ];
