@@ -99,6 +99,8 @@ fn roll_table(
             break;
         }
         results.count += 1;
+        // Reading an entry costs far more than throwing its die.
+        play.cup.spend(20);
         let (parts, links) = roll_entry(play, key, row, is_secret, results)?;
         let mut further = Vec::new();
         for link in &links {
@@ -159,6 +161,7 @@ pub fn befall(
     let Drawn { rolled, entries, monsters } = draw(play, key, is_secret || play.are_hidden(subjects))?;
     let mut fates = Vec::new();
     for ((does, given), id) in entries.iter().flat_map(|entry| subjects.iter().map(move |id| (entry, *id))) {
+        play.cup.spend(1);
         let is_on_the_struck = hook.map_or(play.creature(id).is_foe(), |hook| hook == Hook::Critical);
         // A critical's table is part of its blow.
         let harm = play

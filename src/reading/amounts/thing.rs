@@ -30,6 +30,8 @@ pub fn describe(terms: &[Term]) -> Thing {
             Role::Bonus(bonus) if thing.bonus.is_none() && limits::ENCHANTMENT.check(bonus).is_ok() => {
                 thing.bonus = Some(bonus);
             }
+            // `(magic)` marks a thing, and is no part of its name.
+            _ if term.role == Role::Aside && bare.is("magic magical") => {}
             _ if name.is_empty() && (term.is("a an x") || term.is_separator()) => {}
             _ => name.push(term),
         }

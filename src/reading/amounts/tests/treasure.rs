@@ -160,6 +160,7 @@ fn words_about_a_thing_stay_with_it() {
         ("a torc (80 gp). It radiates magic.", "<torc> magic 80 gp"),
         ("a ring (20 gp), which is actually a ring of flying", "<ring of flying> magic 20 gp"),
         ("a gem (5 gp). Inside the jar is a wand.", "<gem> 5 gp, <wand> magic"),
+        ("Cloak of the Moth (magic), map VIII (magic)", "<Cloak of the Moth> magic, <map VIII> magic"),
         ("a bone knife (as dagger +2)", "<bone knife (as dagger +2)> +2"),
     ];
     assert_rows(&rows, read);

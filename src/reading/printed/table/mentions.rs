@@ -96,7 +96,7 @@ fn count_after(rest: &[Token]) -> Option<i64> {
         .skip("( : - , x");
     number_in(rest)
         .filter(|(_, after)| {
-            !after.has(0, Token::is_word) && !after.is(0, "' % /") && !(after.is(0, "-") && after.is_glued(0))
+            !(after.has(0, Token::is_word) || after.is(0, "' % /") || after.is(0, "-") && after.is_glued(0))
         })
         .map(|it| it.0)
 }

@@ -208,7 +208,7 @@ fn split<'a>(line: &'a str, mark: &str) -> Vec<&'a str> {
             && at > 0
             && words[at - 1].is_figures()
             && words.has(at + 1, |it| it.glued && it.is_figures());
-        if !is_fraction && !words.groups_thousands(at) && !(mark.starts_with(' ') && word.glued) {
+        if !(is_fraction || words.groups_thousands(at) || mark.starts_with(' ') && word.glued) {
             entries.push(line[start..word.at].trim());
             start = word.end();
         }
