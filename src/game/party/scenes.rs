@@ -174,7 +174,7 @@ pub fn join(play: &mut Play, who: Option<Pick>) -> Refusable<Asked<JoinWarning, 
     let (typed_in, stamp) = (play.scene, play.stamp());
     let waited = go_to_the_one_behind(play, id)?;
     let danger = Some(Danger { doomed: clock::doomed(play, waited), ..Danger::to(clock::untended(play)) })
-        .filter(|it| !waited.is_none() && !(it.untended.is_empty() && it.doomed.is_empty()));
+        .filter(|it| !(waited.is_none() || it.untended.is_empty() && it.doomed.is_empty()));
     play.scene = typed_in;
     let met = private_foes(play, id).into_iter().map(|id| play.creature(id));
     let foes: Vec<_> = met.filter(|it| it.is_alive()).map(|it| it.name.clone()).collect();
