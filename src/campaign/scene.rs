@@ -41,6 +41,9 @@ pub struct Scene {
     /// Who will lose the first round, if a fight starts before time passes.
     #[serde(default)]
     pub surprised: Option<Side>,
+    /// The newest secret roll that a turn or more has passed since. The GM's panel leaves such rolls to `/screen`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_rolls: Option<i64>,
     #[serde(default)]
     pub haul: Haul,
     #[serde(default)]

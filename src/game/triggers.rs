@@ -16,6 +16,7 @@ use crate::game::treasure::ground;
 use crate::game::treasure::upkeep::{self, Upkeep};
 use crate::rules::combat::procedures::Side;
 use crate::rules::health::wounds::Change;
+use crate::rules::span::Span;
 use crate::secret::Secret;
 use std::collections::BTreeSet;
 
@@ -44,6 +45,14 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
         && !play.campaign.game_has_changed()
     {
         return Ok(Triggered::default());
+    }
+    if play
+        .campaign
+        .scenes
+        .before(play.scene)
+        .is_some_and(|before| play.scene().now() - before.now() >= Span::TURN)
+    {
+        play.scene_mut().old_rolls = play.campaign.secrets.keys().next_back().copied();
     }
     let settled = tries::settle(play);
     let (befell, stirs) = (hooks::fire(play)?, pending::settle(play)?);

@@ -11,7 +11,7 @@ use crate::game::play::{Play, Visit};
 use crate::game::prompts;
 use crate::game::triggers::{self, Triggered};
 use crate::ids::{CampaignId, DISCORD_EPOCH_MS};
-use crate::post::{Address, Letter, Post};
+use crate::post::{Address, LONGEST, Letter, Post};
 use crate::refusal::Refusable;
 use crate::secret::Secret;
 use crate::store::{Commit, NewEntry};
@@ -29,13 +29,15 @@ pub fn fresh_cause() -> i64 {
 pub struct Record {
     pub commit: Commit,
     pub reply: Reply,
+    /// A GM acted on their screen, and is about to read the result there.
+    pub is_on_screen: bool,
     cause: i64,
     now: UnixTime,
 }
 
 impl Record {
     pub fn new(cause: i64, now: UnixTime) -> Self {
-        Self { commit: Commit::default(), reply: Reply::default(), cause, now }
+        Self { commit: Commit::default(), reply: Reply::default(), is_on_screen: false, cause, now }
     }
 
     pub fn outcome<T: Tell>(
@@ -109,6 +111,11 @@ impl Record {
             .into_iter()
             .chain(briefings.iter().map(|briefing| Sight::Gm.read(&Dm(name, briefing))));
         let dm = dms.chain(news).collect::<Vec<_>>().join("\n\n");
+        // A panel cuts a long result short.
+        let is_in_sight = self.is_on_screen && for_gm.in_brief(false).len() < LONGEST / 2;
+        let urgent = briefings.iter().filter(|it| !matches!(it, prompts::Briefing::Roll { .. }));
+        let own_dm = is_in_sight
+            .then(|| urgent.map(|it| Sight::Gm.read(&Dm(name, it))).collect::<Vec<_>>().join("\n\n"));
         let (for_players, in_full) = (in_full.in_brief(false), in_full.text(false));
         let mut buttons = offers::buttons(play.campaign, &play.notes.offers);
         buttons.extend(play.notes.invites.then(|| Press::Play.button(PLAY)));
@@ -171,8 +178,11 @@ impl Record {
                 .buttons
                 .extend(gm_buttons);
         }
-        if !dm.is_empty() {
-            self.dm_each_gm(play.campaign, Some(entry.serial), dm);
+        for &gm in &play.campaign.seats.gms {
+            let text = own_dm.as_ref().filter(|_| gm == play.caller.user).unwrap_or(&dm);
+            if !text.is_empty() {
+                self.post(Some(id), Some(entry.serial), Address::Gm(gm), Post::text(text));
+            }
         }
         // A post's own message has yet to go.
         if changed && !play.notes.is_a_post {

@@ -8,7 +8,8 @@ use hireling::testing::local::Table;
 use crate::playback::{compare, play};
 
 const FOLDER: &str = "docs/examples";
-const EXAMPLES: [&str; 7] = [
+const EXAMPLES: [&str; 8] = [
+    "adventure.txt",
     "classic.txt",
     "hyborian.txt",
     "by-post.txt",
@@ -86,4 +87,13 @@ fn the_evening_of_taps_types_only_play_and_names() {
     let script = script("taps.txt");
     let typed: Vec<_> = script.lines().filter(|line| line.starts_with('/') && *line != "/play").collect();
     assert_eq!(typed, ["/campaign create The Mill classic"]);
+}
+
+#[test]
+fn the_gm_types_nothing_but_play_after_importing_the_adventure() {
+    let script = script("adventure.txt");
+    let (_, evening) = script.split_once("/adventure import").unwrap();
+    assert!(
+        evening.lines().all(|line| line == "/play" || !line.starts_with('/') && !line.starts_with("answer"))
+    );
 }

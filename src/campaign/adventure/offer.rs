@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::state::Part;
+use crate::ids::CreatureId;
 use crate::rules::span::Span;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -22,6 +23,12 @@ pub enum AdventureOffer {
     Follow {
         from: Part,
         to: Part,
+    },
+    /// A sprung trap's power, which waits for its victim to roll. `serial` keeps two alike apart.
+    Save {
+        who: CreatureId,
+        power: String,
+        serial: i64,
     },
     /// What the party's tries in a room came to, and how long they took. `finds` is `None` if all were in the open.
     Tell {

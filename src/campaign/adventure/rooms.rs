@@ -22,6 +22,7 @@ static UNVISITED: RoomState = RoomState {
     found: BTreeSet::new(),
     taken: BTreeSet::new(),
     traps: Vec::new(),
+    tried: 0,
     tries: BTreeSet::new(),
 };
 

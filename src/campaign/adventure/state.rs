@@ -103,6 +103,8 @@ pub struct RoomState {
     pub taken: BTreeSet<usize>,
     /// In the order of the room's `traps`. Any past its end are hidden.
     pub traps: Vec<TrapState>,
+    /// Counts every try, so that one with nothing to work on is as much a change to `/undo` as any other.
+    pub tried: u32,
     pub tries: Tries,
 }
 

@@ -48,12 +48,13 @@ pub fn attempt(play: &mut Play, who: Pick, what: Try, way: Option<Part>) -> Refu
 
 /// Holds a door shut, with a spike of the first of them who has one.
 pub fn spike(play: &mut Play, who: Pick, way: Part) -> Refusable<Spiked> {
-    let (label, ids) = (require_at_hand(play, way)?, play.actors(Act::Record, who)?);
+    let (label, ids) = (require_at_hand(play, way)?, play.find_all(who)?);
     let carried = |id: CreatureId| {
-        let able = Some(play.creature(id)).filter(|it| it.can_act())?;
+        let able = Some(play.creature(id)).filter(|it| it.can_act() && play.require_owner(id).is_ok())?;
         Some((id, able.sheet()?.gear.find(SPIKES, &play.rules).ok()?.clone()))
     };
     let (id, spikes) = ids.into_iter().find_map(carried).ok_or(Refused::NoSpike)?;
+    play.actor(Act::Deed, id)?;
     play.campaign.creatures.edit(id).character_mut()?.gear.remove(&spikes, 1)?;
     play.campaign.ways.edit_or_default(way).is_spiked = true;
     Ok(Spiked(play.creature(id).name.clone(), label))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::rooms::{self, GmRoom};
-use super::{check, library};
+use super::{check, library, traps};
 use crate::campaign::adventure::offer::AdventureOffer;
 use crate::campaign::adventure::state::Part;
 use crate::campaign::offer::Offer;
@@ -64,9 +64,11 @@ fn carried_over(marked: &BTreeSet<usize>, origins: &[Option<usize>]) -> BTreeSet
 fn checked(play: &mut Play, id: Part) -> Refusable<Secret<GmRoom>> {
     play.campaign.adventures.edit(id.adventure).tidy();
     check::adventure(play.campaign.adventure(id))?;
+    traps::arm(play.campaign.adventures.edit(id.adventure), &play.rules)?;
     check::size(play.campaign)?;
     // What a search found is held by position.
-    let is_stale = |it: &Offer| matches!(it, Offer::Adventure(AdventureOffer::Tell { room, finds: Some(finds), .. }) if *room == id && !finds.is_empty());
+    let is_stale =
+        |it: &Offer| matches!(it, Offer::Adventure(AdventureOffer::Tell { room, .. }) if *room == id);
     play.campaign.offers.remove_where(|it| is_stale(&it.offer));
     Ok(rooms::as_it_stands(play, id))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{check, monsters};
+use super::{check, monsters, traps};
 use crate::campaign::adventure::offer::AdventureOffer;
 use crate::campaign::adventure::picture::Picture;
 use crate::campaign::adventure::state::Part;
@@ -122,6 +122,7 @@ pub fn keep(play: &mut Play, mut adventure: Adventure, doubts: Vec<String>) -> R
         rows.filter(|it| it.foes.is_empty()).for_each(|row| row.foes = known.in_row(&row.text));
     }
     check::adventure(&adventure)?;
+    traps::arm(&mut adventure, &play.rules)?;
     let all = &mut play.campaign.adventures;
     let old = all.keys_where(|it| fold(&it.name) == fold(&adventure.name)).pop();
     let key = old.unwrap_or(all.keys().next_back().map_or(1, |last| last + 1));

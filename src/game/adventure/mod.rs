@@ -8,4 +8,5 @@ pub mod library;
 pub mod monsters;
 pub mod moving;
 pub mod rooms;
+pub mod traps;
 pub mod tries;

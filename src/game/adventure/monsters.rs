@@ -12,6 +12,7 @@ use crate::reading::adventure::{Bestiary, Listed};
 use crate::reading::amounts::amount;
 use crate::reading::printed::{stat_line, without_commas};
 use crate::refusal::Refusal;
+use crate::rules::combat::procedures::Side;
 use crate::rules::creature::{Role, Status};
 use crate::secret::Secret;
 
@@ -96,9 +97,10 @@ pub fn give_figures(play: &mut Play, name: &str, typed: &str) -> Refusable<Secre
     Ok(Secret::new(GivenFigures(kept.name)))
 }
 
-/// Takes this scene's foes out of play. The room keeps those who live. Returns whether any was in sight.
+/// Takes this scene's foes out of play, but for those on the party's side. The room keeps those who live.
+/// Returns whether any could follow.
 pub fn leave_behind(play: &mut Play, room: Part) -> bool {
-    let mut here = play.present(Creature::is_foe);
+    let mut here = play.present(|it| it.is_foe() && it.side() != Side::Party);
     // Those were left somewhere else, before the adventure.
     here.retain(|id| !play.scene().foes_left.contains(id));
     let gone = here.into_iter().filter_map(|id| play.campaign.creatures.remove(id));

@@ -175,6 +175,8 @@ pub fn settle(play: &mut Play) -> Vec<Secret<Settled>> {
             continue;
         };
         took = took.max(what.takes());
+        let count = &mut play.campaign.rooms.edit_or_default(room).tried;
+        *count = count.wrapping_add(1);
         if !what.is_secret() {
             let is_seen = !play.cup.blind && (play.notes.way.is_some() || what == Try::RemoveTraps);
             settled.extend(work_at(play, room, id, what, passed).map(|it| Secret::when(!is_seen, it)));

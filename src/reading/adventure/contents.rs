@@ -139,3 +139,14 @@ pub fn traps(name: &str, text: &str, has_foes: bool) -> Vec<Trap> {
     found.retain(|(hurts, _)| *hurts || !is_spelt_out);
     found.into_iter().map(|(_, trap)| trap).take(if is_spelt_out { MOST_OF_EACH } else { 1 }).collect()
 }
+
+/// A trap's dice are its damage, where they stand alone: `spiked pits (2d6)`.
+pub fn with_damage_named(trap: &str) -> String {
+    let words = words(trap);
+    let stands_alone =
+        |at: &usize| has_dice(&words[*at..=*at]) && words.get(at + 1).is_none_or(|it| !it.gap.is_empty());
+    match (0..words.len()).find(stands_alone).filter(|_| !has(&words, "damage dmg")) {
+        Some(at) => format!("{} damage{}", &trap[..words[at].end()], &trap[words[at].end()..]),
+        None => trap.to_owned(),
+    }
+}

@@ -17,6 +17,8 @@ const KINDS: [(&str, WayKind); 5] = [
     ),
 ];
 const MOST: usize = 12;
+/// In words, from a way to the key of the room that it leads to.
+const LONGEST_PHRASE: usize = 40;
 
 /// The way that a phrase such as `locked door, north` describes, if it names one.
 pub fn described(words: &[Word]) -> Option<Way> {
@@ -63,6 +65,7 @@ pub fn exits(room: usize, text: &str, stressed: &[&str], find: impl Fn(&str) -> 
         for (at, word) in
             words.iter().enumerate().filter(|(_, it)| it.text.contains(|c: char| c.is_ascii_digit()))
         {
+            from = from.max(at.saturating_sub(LONGEST_PHRASE));
             let before = &words[at.saturating_sub(1)..at];
             let is_alone = words.get(at + 1).is_none_or(|it| !it.gap.is_empty() || it.is("and or"));
             let is_stressed =
@@ -79,7 +82,7 @@ pub fn exits(room: usize, text: &str, stressed: &[&str], find: impl Fn(&str) -> 
             let is_led_to = has(&words[from..at], "to into onto toward towards leads exits")
                 || word.gap.contains(['(', '→']);
             let way = described(&words[from..at]).or_else(|| {
-                described(&words[..at.min(40)]).map(|_| Way { is_guess: true, ..Way::default() })
+                described(&words[..at.min(LONGEST_PHRASE)]).map(|_| Way { is_guess: true, ..Way::default() })
             });
             if let Some(way) = way.filter(|_| is_led_to && ways.len() < MOST) {
                 ways.push(Way { rooms: [Some(room), Some(far)], ..way });

@@ -101,11 +101,11 @@ impl Bestiary {
         let mut own = Self::default();
         own.learn(statted, true);
         let mut mentions: Vec<(&Listed, Option<String>, bool)> = Vec::new();
-        let mut generated = Vec::new();
+        let mut generated: Vec<Foes> = Vec::new();
         let prose = without(text, statted);
         for sentence in prose.lines().flat_map(sentences) {
             let (words, mut at) = (words(sentence), 0);
-            while at < words.len() && mentions.len() < 10 * MOST_KINDS {
+            while at < words.len() && mentions.len() + generated.len() < 10 * MOST_KINDS {
                 if let Some((foes, length)) = self.times(&words[at..]) {
                     generated.push(foes);
                     at += length;

@@ -30,6 +30,7 @@ const ORDINALS: [&str; 9] = [
 const OTHER_LEVELS: &str =
     "characters character adventure party pcs spell spells for fighter cleric thief magic-user";
 
+const MOST_TABLES: usize = 100;
 const SECRETS: &str = "hidden hiding secret concealed trap trapped if actually save searching hd ac";
 
 pub struct Reading {
@@ -195,7 +196,7 @@ pub fn adventure(text: &str, bestiary: &Bestiary) -> Result<Reading, BadAdventur
     ROOMS.check(keys.len())?;
 
     let (mut found, mut spans, mut outside) = (Adventure::default(), Vec::new(), Vec::new());
-    let (mut level, mut from) = (1, 0);
+    let (mut level, mut from, mut titles) = (1, 0, 0);
     for nth in 0..=keys.len() {
         let between = &lines[from..keys.get(nth).map_or(lines.len(), |it| it.line)];
         // Of the levels that an introduction names, only one just above the first room is that room's.
@@ -206,7 +207,8 @@ pub fn adventure(text: &str, bestiary: &Bestiary) -> Result<Reading, BadAdventur
         };
         for (at, line) in between.iter().enumerate() {
             level = level_of(line).filter(|_| at >= near && nth < keys.len()).unwrap_or(level);
-            if wandering::is_title(line) && found.wandering.len() < 50 {
+            if titles < MOST_TABLES && wandering::is_title(line) {
+                titles += 1;
                 let own = level_of(line).unwrap_or(level);
                 let is_new = found.wandering.iter().all(|it| it.level != Some(own) || it.rows.is_empty());
                 if let Some(mut table) = is_new.then(|| wandering::wandering(&between[at..])).flatten() {
@@ -279,12 +281,12 @@ fn furnish(found: &mut Adventure, spans: &[&[Line]], (keys, parts): (&[Key], &[u
     }
 }
 
-/// The first sentence or two of a room's text, for a GM to read aloud or to change.
+/// The first sentence or two of a room's text, for a GM to read aloud or to change. It may be empty.
 pub fn opening(text: &str) -> String {
     let (mut opening, first) = (String::new(), text.lines().next().unwrap_or_default());
     for sentence in sentences(first.trim_start_matches("• ")) {
         let gives_much_away = !contents::treasure(sentence).is_empty() || has(&words(sentence), SECRETS);
-        if opening.len() > 150 || gives_much_away && !opening.is_empty() {
+        if opening.len() > 150 || gives_much_away {
             break;
         }
         opening = format!("{opening} {sentence}");

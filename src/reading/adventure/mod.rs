@@ -18,5 +18,6 @@ mod tests;
 mod wandering;
 mod words;
 
+pub use contents::with_damage_named;
 pub use foes::{Bestiary, Listed};
 pub use keyed::{BadAdventure, Doubt, Reading, adventure, opening, with_line_breaks};

@@ -13,6 +13,7 @@ const OPENERS: &str = "ac hd hp armor armour hit";
 const LABELS: &str = "ac hd hp armor armour hit att atk at attack attacks dam dmg damage mv move movement speed sv save saves saving ml morale al alignment xp thac0 special no";
 /// They come before a monster's name, and are no part of it.
 pub const BEFORE_A_NAME: &str = "a an the is are by of and or with as contains contain holds hold houses here in on at to from has have be these this that his her their its some several also plus are lives live lurks lurk stands stand sits sit encounter monster monsters x each all";
+const MOST: usize = 500;
 const LONGEST: usize = 600;
 const LONGEST_NAME: usize = 4;
 
@@ -129,7 +130,7 @@ fn owner(mut words: &[Word]) -> Option<(String, Option<String>)> {
 
 pub fn stat_lines(text: &str) -> Vec<Statted> {
     let (words, mut found, mut at, mut floor) = (words(text), Vec::new(), 0, 0);
-    while at < words.len() {
+    while at < words.len() && found.len() < MOST {
         if !opens(&words, at) {
             at += 1;
             continue;

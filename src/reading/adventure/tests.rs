@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 
 use super::model::{Adventure, Direction, Room, WayKind};
-use super::{BadAdventure, Bestiary, Doubt, Listed, adventure, download, opening, with_line_breaks};
+use super::{
+    BadAdventure, Bestiary, Doubt, Listed, adventure, download, opening, with_damage_named, with_line_breaks,
+};
 
 fn bestiary() -> Bestiary {
     let mut all = Bestiary::default();
@@ -188,6 +190,12 @@ fn a_trap_has_its_words_and_its_chance() {
         ("The chest is trapped (3 in 6). A dart deals 1d4 damage.", 3, true)
     );
     assert_eq!(room("The box is not trapped. A trap door is open. A moth is trapped in amber.").traps, []);
+}
+
+#[test]
+fn dice_that_stand_alone_in_a_trap_are_its_damage() {
+    assert_eq!(with_damage_named("A bolt (6d6, save for half)."), "A bolt (6d6 damage, save for half).");
+    assert_eq!(with_damage_named("Gas: asleep for 1d6 turns."), "Gas: asleep for 1d6 turns.");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::here::Here;
 use super::terms::Terms;
 use crate::campaign::adventure::offer::AdventureOffer;
 use crate::campaign::adventure::state::Part;
-use crate::game::adventure::{doors, monsters, moving};
+use crate::game::adventure::{doors, monsters, moving, traps};
 use crate::session::reply::Manner;
 
 pub fn terms(here: Here, offer: AdventureOffer) -> Terms {
@@ -28,6 +28,11 @@ pub fn terms(here: Here, offer: AdventureOffer) -> Terms {
             let applies = at == Some(to) && !campaign.room_state(from).left.is_empty() && !is_shut_in();
             Terms::new("The foes follow", applies, move |play, _| monsters::follow(play, from))
                 .of_gm(Manner::Discreet)
+        }
+        AdventureOffer::Save { who, power, .. } => {
+            let (label, applies) =
+                (format!("Save: {}", here.name(who)), here.character_is(who, |it, _| it.is_alive()));
+            Terms::new(label, applies, move |play, _| traps::save(play, who, &power)).of_character(who)
         }
         AdventureOffer::Tell { room, finds, took } => {
             let label = if finds.is_some() { "Tell them (GM)" } else { "It takes a turn (GM)" };

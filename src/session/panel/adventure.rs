@@ -1,11 +1,14 @@
 //! The GM's screen in an adventure: the room, and its doors and traps.
 
-use super::frame::{Choice, Panel, Step, names};
+use super::frame::{Choice, Panel, Step, bands, names};
 use crate::campaign::adventure::offer::TrapAt;
 use crate::campaign::adventure::rooms::Exit;
 use crate::campaign::adventure::state::{Part, TrapState};
+use crate::campaign::offer::Offer;
+use crate::game::adventure::traps::{self, Springing};
 use crate::game::adventure::tries::Try;
 use crate::game::adventure::{contents, doors, editing, monsters, moving, rooms};
+use crate::game::combat::fight;
 use crate::game::exploration::{delve, skills};
 use crate::game::pick::PARTY;
 use crate::game::play::Play;
@@ -25,7 +28,7 @@ use crate::view::adventure::room;
 use crate::view::buttons::{AdventurePress, Press};
 use crate::view::panel::page::{Page, PageKind, Tag};
 use crate::view::pen::Sight;
-use crate::view::working::{capitalised, time_of_day};
+use crate::view::working::{capitalised, some_of, time_of_day};
 
 /// Of a room's words. The rest of a message is for its contents, and for what the last tap did.
 const WORDS_SHOWN: usize = 900;
@@ -119,7 +122,7 @@ fn read_aloud(panel: &mut Panel, play: &Play, at: Part) {
     let opening = opening(&room.text);
     let field = Field {
         is_long: true,
-        text: Some(clip(&opening, 1_000)),
+        text: Some(clip(&opening, 1_000)).filter(|it| !it.is_empty()),
         ..Field::new("Take out what they must not know", limits::POST.most)
     };
     let read = move |play: &mut Play, typed: &dyn Fn(usize) -> Option<String>| {
@@ -158,24 +161,40 @@ pub fn room_page(play: &Play, page: Page, at: Part) -> Panel {
     let (campaign, scene, mut pen) = (&*play.campaign, play.scene(), Sight::Gm.pen());
     let mut is_whole = true;
     pen.about(&rooms::as_it_stands(play, at), |pen, room| is_whole = room.tell_within(pen, WORDS_SHOWN));
-    let light = campaign
-        .light_in(play.scene)
-        .map_or("no light".to_owned(), |left| format!("light for {}", left.min(Span::DAY)));
+    let in_sight = bands(play, Creature::is_standing);
+    if !in_sight.is_empty() {
+        pen.line(format!(
+            "**In sight**: {}",
+            some_of(in_sight.iter().map(|(band, count)| format!("{} ×{count}", escape(band))))
+        ));
+    }
+    let light = campaign.light_in(play.scene).map_or("no light".to_owned(), |left| {
+        if left > Span::DAY { "lit".to_owned() } else { format!("light for {left}") }
+    });
     pen.line(format!(
         "-# Level {}, {}, {light}",
         campaign.room(at).level,
         time_of_day(scene.day, scene.rounds_since_dawn)
     ));
     let mut panel = Panel::new(page, pen.text(false), Accent::Secret).bound_to(at.into());
-    panel.offers_to(play, Owner::Gm);
+    // A room that lists its treasure needs no hoard rolled for its slain.
+    let (is_fighting, has_its_own) = (scene.fight.is_some(), !campaign.room(at).treasure.is_empty());
+    panel.offers_but(play, Owner::Gm, |it| match it {
+        Offer::Share => is_fighting,
+        Offer::Hoard { .. } => is_fighting || has_its_own,
+        other => *other == Offer::Bank,
+    });
+    if !is_fighting && !in_sight.is_empty() && !panel.has("Start the fight") {
+        panel.button("Start the fight", Step::act(fight::start));
+    }
     read_aloud(&mut panel, play, at);
     foes(&mut panel, play, at);
-    let traps: Vec<_> = (0..campaign.room(at).traps.len())
+    let each: Vec<_> = (0..campaign.room(at).traps.len())
         .filter_map(|nth| Some((nth, campaign.trap(at, TrapAt::Room(nth))?.1)))
         .collect();
-    for (nth, _) in traps.iter().filter(|(_, state)| state.is_armed()).take(3) {
+    for (nth, _) in each.iter().filter(|(_, state)| state.is_armed()).take(3) {
         panel.button(
-            if traps.len() > 1 { format!("Trap {}", nth + 1) } else { "Trap".to_owned() },
+            if each.len() > 1 { format!("Trap {}", nth + 1) } else { "Trap".to_owned() },
             about(page, PageKind::Trap, at, *nth),
         );
     }
@@ -186,7 +205,7 @@ pub fn room_page(play: &Play, page: Page, at: Part) -> Panel {
     }
     if scene.fight.is_none() {
         ways_on(&mut panel, play, at);
-        let is_found = traps.iter().any(|(_, state)| *state == TrapState::Found);
+        let is_found = each.iter().any(|(_, state)| *state == TrapState::Found);
         tries_menu(
             &mut panel,
             play,
@@ -242,6 +261,20 @@ fn trap_controls(panel: &mut Panel, play: &Play, at: Part, which: TrapAt) {
     if trap.power.is_some() {
         panel.text += &format!("\n-# {}", escape(&clip(&trap.text, WORDS_SHOWN)));
     }
+    let prompts = [
+        ("Who may set it off?", Springing::ByChance, trap.chance < 6),
+        ("It springs on", Springing::ForCertain, true),
+        ("Each rolls their own save", Springing::WithOwnSaves, traps::allows_a_save(trap)),
+    ];
+    for (prompt, how, _) in prompts.into_iter().filter(|it| it.2 && state.is_armed()) {
+        let mut who = names(play, Creature::is_in_party);
+        if who.len() > 1 {
+            who.insert(0, Choice::new(PARTY).labelled("The whole party"));
+        }
+        panel.menu_of(who.len(), prompt, who, move |who| {
+            Step::discreetly(move |play| traps::spring(play, at, which, who, how))
+        });
+    }
 }
 
 pub fn trap_page(play: &Play, page: Page, at: Part) -> Option<Panel> {
@@ -260,7 +293,9 @@ pub fn door_page(play: &Play, page: Page, at: Part) -> Option<Panel> {
     let text = format!("**{title}**\n{}", escape(&clip(&exit.way.text, WORDS_SHOWN)));
     let mut panel = Panel::new(page, text.trim(), Accent::Secret).bound_to(at.into()).staying();
     trap_controls(&mut panel, play, at, TrapAt::Way(id.index));
-    panel.offers_to(play, Owner::Gm);
+    panel.offers_but(play, Owner::Gm, |it| {
+        matches!(it, Offer::Share | Offer::Bank | Offer::Hoard { .. } | Offer::Meet { .. })
+    });
     let is_found = exit.is_trapped() && exit.state.trap == TrapState::Found;
     tries_menu(
         &mut panel,

@@ -1,5 +1,6 @@
 //! A panel's controls, each with its label and what it does, and how they become a message.
 
+use crate::campaign::offer::Offer;
 use crate::game::play::Play;
 use crate::ids::{OfferKey, UserId};
 use crate::post::{Accent, Button, Form, LONGEST, Menu, MenuItem, Post, pages};
@@ -211,7 +212,13 @@ impl Panel {
 
     /// Returns how many there were.
     pub fn offers_to(&mut self, play: &Play, owner: Owner) -> usize {
-        let here = play.campaign.offers.iter().filter(|(_, it)| it.scene == play.scene);
+        let is_treasure = |it: &Offer| matches!(it, Offer::Share | Offer::Bank | Offer::Hoard { .. });
+        self.offers_but(play, owner, |it| play.scene().fight.is_some() && is_treasure(it))
+    }
+
+    pub fn offers_but(&mut self, play: &Play, owner: Owner, can_wait: impl Fn(&Offer) -> bool) -> usize {
+        let here =
+            play.campaign.offers.iter().filter(|(_, it)| it.scene == play.scene && !can_wait(&it.offer));
         let own = here.filter_map(|(key, it)| {
             Some((*key, Terms::of(it, play.campaign).filter(|it| it.applies && it.owner == Some(owner))?))
         });

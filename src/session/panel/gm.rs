@@ -10,6 +10,7 @@ use crate::game::by_post::requests;
 use crate::game::combat::{attacks, bestiary, encounter, fight, foes};
 use crate::game::exploration::town;
 use crate::game::exploration::{delve, rolling, travel};
+use crate::game::health::wounds;
 use crate::game::pick::PARTY;
 use crate::game::play::Play;
 use crate::game::rolls::free;
@@ -21,7 +22,7 @@ use crate::limits;
 use crate::markdown::escape;
 use crate::post::{Accent, Field, Form, LONGEST};
 use crate::refusal::Refusable;
-use crate::rules::book::kinds::SaveKind;
+use crate::rules::book::kinds::{SaveEffect, SaveKind};
 use crate::rules::book::settings::Setting;
 use crate::rules::combat::procedures::Side;
 use crate::rules::combat::strike::Approach;
@@ -39,7 +40,7 @@ use crate::view::buttons::Pasted;
 use crate::view::panel::page::{Page, PageKind, tag};
 use crate::view::panel::summary::{GmSummary, explain};
 use crate::view::pen::Sight;
-use crate::view::working::count;
+use crate::view::working::{count, with};
 use strum::VariantArray;
 
 const MOST_BANDS: usize = 4;
@@ -65,12 +66,10 @@ pub fn panel(play: &mut Play, page: Page) -> Refusable<Panel> {
     let Some(mut panel) = built else {
         let front = Page { paged: page.paged, ..Page::default() };
         let Some(at) = room else { return screen(play, front) };
-        // The room comes first, until there is someone to fight.
-        let is_busy = play.scene().fight.is_some() || !bands(play, Creature::can_act).is_empty();
         return Ok(match page.kind {
             PageKind::Room => adventure::room_page(play, page, at),
             PageKind::Screen => screen(play, page)?,
-            _ if is_busy => screen(play, front)?,
+            _ if play.scene().fight.is_some() => screen(play, front)?,
             _ => adventure::room_page(play, front, at),
         });
     };
@@ -118,6 +117,7 @@ fn screen(play: &mut Play, page: Page) -> Refusable<Panel> {
     panel.offers_to(play, Owner::Gm);
     if scene.fight.is_some() {
         panel.button_while("Next round", scene.rounds, Step::act(rounds::next_round));
+        damage_button(&mut panel);
         panel.button("End the fight", Step::act(fight::end));
     } else if !able.is_empty() && !panel.has("Start the fight") {
         panel.button("Start the fight", Step::act(fight::start));
@@ -132,30 +132,60 @@ fn screen(play: &mut Play, page: Page) -> Refusable<Panel> {
             Step::act(|play| rounds::turn(play, None, false, false)),
         );
     }
-    if scene.fight.is_none() && scene.delve.is_some() {
-        panel.button_while(
-            "Rest a turn",
-            scene.now().0,
-            Step::act(|play| rounds::turn(play, None, true, false)),
-        );
+    if scene.delve.as_ref().is_some_and(delve::rest_is_due) {
+        rest_button(&mut panel, play);
     }
     if play.campaign.room_of(play.scene).is_some() {
         panel.link("Room", PageKind::Room);
     }
-    panel.link("Encounter", PageKind::Encounter);
-    panel.link("Treasure", PageKind::Treasure);
+    if scene.fight.is_none() {
+        panel.link("Encounter", PageKind::Encounter);
+        panel.link("Treasure", PageKind::Treasure);
+    }
     panel.link("More", PageKind::More);
     panel.button_while("Undo", play.stamp(), Step::Undo);
     panel.link("Refresh", PageKind::Home);
     Ok(panel)
 }
 
+fn rest_button(panel: &mut Panel, play: &Play) {
+    if play.scene().fight.is_none() && play.scene().delve.is_some() {
+        panel.button_while(
+            "Rest a turn",
+            play.scene().now().0,
+            Step::act(|play| rounds::turn(play, None, true, false)),
+        );
+    }
+}
+
+fn damage_button(panel: &mut Panel) {
+    let fields = vec![
+        Field::new("Who: a name, a band, or party", limits::TEXT.most),
+        Field::new("A number or dice", limits::NAME.most),
+    ];
+    let deal = |play: &mut Play, typed: &dyn Fn(usize) -> Option<String>| {
+        let terms =
+            wounds::Terms { subdues: false, effect: SaveEffect::None, kind: SaveKind::Spells, harm: None };
+        wounds::damage(play, &typed(1).unwrap_or_default(), typed(0).into(), terms)
+    };
+    panel.button("Damage", Step::asking(Form { title: "Damage", fields }, Manner::Discreet, deal));
+}
+
+/// The page is `about` the number of monsters, if one has been chosen.
 fn encounter_page(play: &Play, page: Page) -> Panel {
     let mut panel =
         Panel::new(page, "**An encounter.** Only you see it, until you reveal it.", Accent::Secret);
+    let number = Some(page.about).filter(|it| *it > 0).map(|it| it.to_string());
+    panel.text += &with("\nHow many: ", number.as_ref());
+    let numbers = [Choice::new("0").labelled("Rolled")]
+        .into_iter()
+        .chain((1..=20).map(|it| Choice::new(it.to_string())));
+    panel.menu("How many", numbers, move |chosen| {
+        Step::Go(Page { about: chosen.parse().unwrap_or(0), ..page })
+    });
     let kept = play.campaign.bestiary.values().map(|it| it.name.as_typed());
     panel.menu("A monster", kept.chain(play.rules.book.monsters.names()).map(Choice::new), |name| {
-        Step::discreetly(|play| encounter::roll(play, Some(name), None))
+        Step::discreetly(|play| encounter::roll(play, Some(name), number))
     });
     let left = play.present(Creature::is_hidden).into_iter().filter(|id| play.scene().foes_left.contains(id));
     panel.menu_of(
@@ -290,6 +320,13 @@ fn more_page(play: &Play, page: Page) -> Panel {
     }
     if play.present(Creature::is_hidden).iter().any(|id| !scene.foes_left.contains(id)) {
         panel.button("Reveal hidden foes", Step::discreetly(|play| foes::reveal(play, None)));
+    }
+    rest_button(&mut panel, play);
+    if scene.fight.is_some() {
+        panel.link("Encounter", PageKind::Encounter);
+        panel.link("Treasure", PageKind::Treasure);
+    } else {
+        damage_button(&mut panel);
     }
     panel.link("Wanderers", PageKind::Wandering);
     panel.link("House rules", PageKind::Settings);

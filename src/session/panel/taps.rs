@@ -91,6 +91,7 @@ pub async fn tap(asker: &dyn Asker, tap: Tap, given: Option<Vec<String>>) -> Rep
         return Ok(Reply { form: Some((form, Press::Tap(tap).to_string())), ..Reply::default() });
     }
     let act = |visit: &mut Visit, record: &mut Record| {
+        record.is_on_screen = visit.play()?.is_gm();
         record.outcome(visit, deed.manner, |visit| (deed.action)(visit, &given.unwrap_or_default()))?;
         let memory = &mut visit.guild.people.edit_or_default(tap.user).panel;
         (memory.taps, memory.aim) = (memory.taps.wrapping_add(1), deed.aim.or(memory.aim));

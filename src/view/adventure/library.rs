@@ -57,7 +57,7 @@ impl Tell for Summary {
                 pen,
                 "Wandering monsters: {table}{}{}.",
                 with(", ", chance.map(|it| format!("{it}-in-6"))),
-                with(", every ", turns.map(|it| count(it, "turn")))
+                with(", every ", turns.map(|it| if it == 1 { "turn".to_owned() } else { count(it, "turn") }))
             );
         }
         if !self.unknown.is_empty() {

@@ -3,6 +3,7 @@
 use crate::game::adventure::doors::{Spiked, Told};
 use crate::game::adventure::monsters::GivenFigures;
 use crate::game::adventure::moving::{Moved, Went};
+use crate::game::adventure::traps::{Faced, Sprung};
 use crate::game::adventure::tries::{Discovery, Settled};
 use crate::markdown::escape;
 use crate::rules::span::Span;
@@ -66,6 +67,43 @@ impl Tell for Told {
         let words = noticed.unwrap_or_default() + passing(self.took);
         pen.line(if words.is_empty() { "No time passes just now." } else { words.trim() }.to_owned());
         self.events.tell(pen);
+    }
+}
+
+impl Tell for Sprung {
+    fn tell(&self, pen: &mut Pen) {
+        if !self.caught.is_empty() {
+            say!(pen, "**A trap springs** on {}.", some_of(&self.caught));
+        }
+        pen.about(&self.rolls, |pen, rolls| {
+            let faces = list(rolls.iter().map(|(who, face)| format!("{who} [{face}]")));
+            match (rolls.is_empty(), self.caught.is_empty()) {
+                (true, _) => {}
+                (_, true) => say!(pen, "The trap does not spring: {faces}"),
+                (_, false) => say!(pen, "-# Its chance: {faces}"),
+            }
+        });
+        self.fates.tell(pen);
+        if let Some(players) = &self.waiting_on {
+            say!(
+                pen,
+                "Each rolls their own save{}.",
+                when(
+                    !players.is_empty(),
+                    format!(": waiting on {}", list(players.iter().copied().map(mention)))
+                )
+            );
+        }
+        pen.about(&self.for_the_gm, |pen, words| {
+            words.iter().for_each(|it| say!(pen, "Yours to settle: {}", escape(it)))
+        });
+    }
+}
+
+impl Tell for Faced {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "{} faces the trap.", self.0);
+        self.1.tell(pen);
     }
 }
 

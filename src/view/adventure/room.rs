@@ -22,7 +22,8 @@ pub fn trap(trap: &Trap, state: TrapState) -> String {
         TrapState::Removed => "removed".to_owned(),
         TrapState::Sprung => "sprung".to_owned(),
     };
-    format!("**Trap** ({state}): {}", escape(&clip(trap.power.as_ref().unwrap_or(&trap.text), LONGEST_ITEM)))
+    let settled = trap.power.as_ref().filter(|it| !it.starts_with("gm "));
+    format!("**Trap** ({state}): {}", escape(&clip(settled.unwrap_or(&trap.text), LONGEST_ITEM)))
 }
 
 impl GmRoom {

@@ -102,6 +102,7 @@ impl Tell for GmSummary {
         screen
             .rolls
             .iter()
+            .filter(|(number, _)| Some(*number) > scene.old_rolls)
             .take(ROLLS_SHOWN)
             .for_each(|(number, roll)| pen.secret_roll(*number, roll).tell(pen));
     }

@@ -108,7 +108,7 @@ async fn medians(rig: &Rig, cases: [(Seat, Action); 2]) -> [f64; 2] {
     times.map(|mut times| quantile(&mut times, 0.5))
 }
 
-async fn compare(rig: &Rig, name: &str, action: &Action) {
+pub async fn compare(rig: &Rig, name: &str, action: &Action) {
     let [plain, grown] = medians(rig, [0, 1].map(|server| (seat("ana", server), action.clone()))).await;
     println!("  {name:<14} plain {plain:.2}, grown {grown:.2}: {:.2} times", grown / plain);
 }

@@ -1,5 +1,6 @@
 //! The whole bot under load. `cargo bench --bench load -- burst` runs one part.
 
+mod adventure;
 mod burst;
 mod growth;
 mod heavy;
@@ -34,6 +35,7 @@ async fn main() {
         ("many", many::many().boxed_local()),
         ("kills", faults::crashes::kill_at_random(kills, 1).boxed_local()),
         ("scenes", growth::scenes().boxed_local()),
+        ("adventure", adventure::adventure().boxed_local()),
         ("panel", growth::panel().boxed_local()),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
