@@ -35,6 +35,11 @@ pub mod testing {
         pub use crate::reading::*;
     }
 
+    pub mod map {
+        pub use crate::rules::map::{layout, plan, survey};
+        pub use crate::view::map::drawing;
+    }
+
     pub mod local {
         pub use crate::local::*;
     }

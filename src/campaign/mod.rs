@@ -8,6 +8,7 @@ pub mod fit;
 pub mod forgetting;
 pub mod guild;
 pub mod log;
+pub mod map;
 pub mod moving;
 pub mod offer;
 pub mod panel;

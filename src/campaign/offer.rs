@@ -1,6 +1,7 @@
 //! What a button stands for. It is stored under a random key, and lives for as long as it applies.
 
 use crate::campaign::adventure::offer::AdventureOffer;
+use crate::campaign::map::MapOffer;
 use crate::campaign::plea::Plea;
 use crate::campaign::tables::KeptMonster;
 use crate::ids::ChannelId;
@@ -212,6 +213,7 @@ pub enum Offer {
         step: Meeting,
     },
     Adventure(AdventureOffer),
+    Map(MapOffer),
     Halt {
         order: RestOrder,
         stamp: i64,

@@ -1,5 +1,6 @@
 //! Everything that a campaign keeps, apart from its log.
 
+use super::map::MapMessage;
 use super::stash::Stash;
 use super::wandering::WanderingRates;
 use crate::campaign::tables::{KeptMonster, RandomTable};
@@ -56,6 +57,7 @@ pub struct Campaign {
     pub ways: Tracked<Part, WayState>,
     pub pictures: Tracked<Part, Picture>,
     pub stashes: Tracked<i64, Stash>,
+    pub maps: Tracked<SceneId, MapMessage>,
     pub offers: Tracked<OfferKey, Offered>,
     pub seats: Single<Seats>,
     pub tallies: Single<Tallies>,
@@ -88,6 +90,9 @@ pub struct Setup {
     pub paused_at: Option<UnixTime>,
     #[serde(default, skip_serializing_if = "is_usual")]
     pub wandering: WanderingRates,
+    /// The players get no map from the bot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub players_draw_the_map: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -134,7 +139,7 @@ pub struct Tallies {
     pub expected: Option<Expected>,
 }
 
-/// A message that is kept up to date: a fight's tracker, or a request's results.
+/// A message that is kept up to date: a fight's tracker, a request's results, or a map.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Posted {
     pub channel: ChannelId,
@@ -143,6 +148,8 @@ pub struct Posted {
     /// A digest of what it says.
     pub shows: String,
     pub finished: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_map: bool,
 }
 
 impl Campaign {
@@ -159,6 +166,7 @@ impl Campaign {
                 pace: None,
                 paused_at: None,
                 wandering: WanderingRates::default(),
+                players_draw_the_map: false,
             }),
             rulebook: Single::new(Rulebook::built_in(preset)),
             scenes,
@@ -174,6 +182,7 @@ impl Campaign {
             ways: Tracked::default(),
             pictures: Tracked::default(),
             stashes: Tracked::default(),
+            maps: Tracked::default(),
             offers: Tracked::default(),
             seats: Single::default(),
             tallies: Single::default(),
@@ -191,7 +200,7 @@ impl Campaign {
     }
 
     /// Each kind of record, under the name that it is stored by.
-    pub fn records(&mut self) -> [(&'static str, Undo, &mut dyn Records); 22] {
+    pub fn records(&mut self) -> [(&'static str, Undo, &mut dyn Records); 23] {
         [
             (SETUP, Undo::Restores, &mut self.setup.0),
             ("rulebook", Undo::Restores, &mut self.rulebook.0),
@@ -207,6 +216,7 @@ impl Campaign {
             ("way", Undo::Restores, &mut self.ways),
             ("picture", Undo::Restores, &mut self.pictures),
             ("stash", Undo::Restores, &mut self.stashes),
+            ("map", Undo::Follows, &mut self.maps),
             ("offer", Undo::Follows, &mut self.offers),
             ("seats", Undo::Leaves, &mut self.seats.0),
             ("tallies", Undo::Leaves, &mut self.tallies.0),
@@ -246,6 +256,7 @@ impl Campaign {
         }
         let has_boards = self.scenes.values().any(|scene| scene.fight.is_some())
             || !self.requests.is_empty()
+            || !self.maps.is_empty()
             || self.boards.values().any(|posted| !posted.finished);
         has_boards && (self.game_has_changed() || self.boards.is_changed())
     }

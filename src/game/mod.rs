@@ -12,6 +12,7 @@ pub mod exploration;
 pub mod gate;
 pub mod health;
 pub mod magic;
+pub mod map;
 pub mod names;
 pub mod party;
 pub mod pick;

@@ -9,6 +9,7 @@ pub mod effects;
 pub mod exploration;
 pub mod health;
 pub mod magic;
+pub mod map;
 pub mod party;
 pub mod power;
 pub mod save;

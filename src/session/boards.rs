@@ -2,6 +2,7 @@
 //! betrays a secret action.
 
 use crate::view::buttons::{PLAY, Press};
+use crate::view::map;
 use serde::Serialize;
 
 use super::offers;
@@ -22,7 +23,7 @@ pub struct Stale {
     pub campaign: CampaignId,
     pub board: Board,
     pub posted: Option<Posted>,
-    /// Its fight or request is gone, so it is not worth a new message.
+    /// Its fight, request or map is gone, so it is not worth a new message.
     pub is_closing: bool,
 }
 
@@ -31,8 +32,14 @@ pub fn digest(value: impl Serialize) -> String {
     format!("{:016x}", crate::hash::stable(json))
 }
 
+/// A picture counts by its plan, so nothing is drawn unless it would look different.
+fn shows(board: &Board) -> String {
+    board.picture.as_ref().map_or_else(|| digest(&board.post), |picture| digest((&board.post, picture)))
+}
+
 fn stale(campaign: &Campaign, now: UnixTime) -> Vec<Stale> {
     let mut live = boards(campaign, now);
+    live.extend(map::board::boards(campaign));
     for board in &mut live {
         let keys: Vec<_> =
             board.offers.iter().filter_map(|offer| campaign.key_of(board.scene, offer)).collect();
@@ -52,7 +59,8 @@ fn stale(campaign: &Campaign, now: UnixTime) -> Vec<Stale> {
         .map(|(key, posted)| Board {
             key: *key,
             channel: posted.channel,
-            post: Post::text(CLOSED),
+            post: Post::text(if posted.is_map { map::words::PUT_AWAY } else { CLOSED }),
+            picture: None,
             finished: true,
             invites: false,
             offers: vec![],
@@ -68,10 +76,8 @@ fn stale(campaign: &Campaign, now: UnixTime) -> Vec<Stale> {
         is_closing,
     });
     // An imported request that was already answered needs no message.
-    all.filter(|it| {
-        it.posted.as_ref().map_or(!it.board.finished, |posted| posted.shows != digest(&it.board.post))
-    })
-    .collect()
+    all.filter(|it| it.posted.as_ref().map_or(!it.board.finished, |posted| posted.shows != shows(&it.board)))
+        .collect()
 }
 
 impl Stale {
@@ -83,14 +89,13 @@ impl Stale {
         record: &mut Record,
         now: UnixTime,
     ) -> bool {
+        let (shows, is_map) = (shows(&self.board), self.board.picture.is_some());
         let Board { key, channel, post, finished, .. } = self.board;
         let is_first_refusal = written.is_none() && self.posted.is_none_or(|posted| posted.message.is_some());
         if is_first_refusal && !self.is_closing {
             record.dm_each_gm(campaign, None, briefings::undelivered(campaign, channel, &post.text));
         }
-        campaign
-            .boards
-            .insert(key, Posted { channel, message: written.flatten(), shows: digest(&post), finished });
+        campaign.boards.insert(key, Posted { channel, message: written.flatten(), shows, finished, is_map });
         for old in campaign.boards.keys_where(|posted| posted.finished).into_iter().rev().skip(FINISHED_KEPT)
         {
             campaign.boards.remove(old);

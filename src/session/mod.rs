@@ -6,6 +6,7 @@ pub mod deadlines;
 pub mod files;
 pub mod letters;
 pub mod listing;
+pub mod map;
 pub mod offers;
 pub mod panel;
 pub mod pasting;

@@ -1,5 +1,6 @@
 //! Buttons and forms. Each reaches the same action as its command.
 
+use super::map;
 use super::offers::{Lapsed, Terms};
 use super::record::Record;
 use super::reply::{Replied, Reply};
@@ -12,6 +13,7 @@ use crate::refusal::{Refusal, ensure};
 use crate::session::adventure::forms;
 use crate::session::panel::taps;
 use crate::session::pasting;
+use crate::view::panel::page::{Page, PageKind};
 
 use crate::view::buttons::{Press, Words};
 
@@ -23,6 +25,8 @@ pub async fn press(asker: &dyn Asker, id: &str, given: Option<Vec<String>>) -> R
             return Ok(Reply { replaces: true, ..listing::show(asker, listing, from, who, false).await? });
         }
         Press::Play => return taps::open(asker).await,
+        Press::Map => return map::show(asker, None).await,
+        Press::MapControls => return taps::open_at(asker, Page::default().to(PageKind::Map)).await,
         Press::Tap(tap) => return taps::tap(asker, tap, given).await,
         Press::Paste(what, name) => {
             return pasting::paste(asker, what, name, given.map(|it| it.concat())).await;

@@ -46,6 +46,10 @@ pub enum Press {
     /// Opens the presser's own panel.
     Play,
     Tap(Tap),
+    /// The presser's own `/map`.
+    Map,
+    /// Opens the GM's page for showing and hiding rooms.
+    MapControls,
     /// A form that a command opened, and the name that it was given.
     Paste(Pasted, Option<String>),
     Adventure(AdventurePress, Option<String>),
@@ -73,6 +77,8 @@ impl fmt::Display for Press {
                 )
             }
             Self::Play => f.write_str("play"),
+            Self::Map => f.write_str("map"),
+            Self::MapControls => f.write_str("map:controls"),
             Self::Tap(tap) => write!(f, "play:{tap}"),
             Self::Paste(Pasted::Table, name) => {
                 write!(f, "paste:table::{}", name.as_deref().unwrap_or_default())
@@ -119,6 +125,8 @@ impl FromStr for Press {
                 from: from.parse().map_err(drop)?,
                 who: (!who.is_empty()).then(|| who.to_owned()),
             },
+            ["map"] => Self::Map,
+            ["map", "controls"] => Self::MapControls,
             ["play"] => Self::Play,
             ["play", ..] => Self::Tap(id["play:".len()..].parse()?),
             ["paste", kind, flags, name] => Self::Paste(

@@ -8,8 +8,9 @@ use hireling::testing::local::Table;
 use crate::playback::{compare, play};
 
 const FOLDER: &str = "docs/examples";
-const EXAMPLES: [&str; 8] = [
+const EXAMPLES: [&str; 9] = [
     "adventure.txt",
+    "dungeon.txt",
     "classic.txt",
     "hyborian.txt",
     "by-post.txt",

@@ -13,6 +13,7 @@ use crate::rules::span::Span;
 
 static UNVISITED: RoomState = RoomState {
     seen: Known::NOBODY,
+    letters: BTreeMap::new(),
     heard: BTreeMap::new(),
     is_visited: false,
     met: BTreeSet::new(),
@@ -96,6 +97,16 @@ impl Campaign {
 
     pub fn way_state(&self, id: Part) -> &WayState {
         self.ways.get(&id).unwrap_or(&UNTOUCHED)
+    }
+
+    /// What players call a room that they have seen: `A` to `Z`, then `AA`. It is in lower case while only a
+    /// private scene has seen it.
+    pub fn letter(&self, scene: SceneId, room: Part) -> Option<String> {
+        let letters = &self.room_state(room).letters;
+        let (first, number) =
+            letters.get(&MAIN).map(|it| (b'A', it)).or_else(|| Some((b'a', letters.get(&scene)?)))?;
+        let digits: Vec<_> = std::iter::successors(Some(*number), |it| (it / 26).checked_sub(1)).collect();
+        Some(digits.into_iter().rev().map(|it| char::from(first + (it % 26) as u8)).collect())
     }
 
     /// Every way from a room, secret or not.

@@ -87,6 +87,8 @@ pub type Tries = BTreeSet<(String, String, i64)>;
 pub struct RoomState {
     /// Entered, or shown by the GM.
     pub seen: Known,
+    /// For each scene in `seen`, how many rooms it had seen before. That gives the letter on its map.
+    pub letters: BTreeMap<SceneId, u32>,
     /// What was last read aloud, by who knows it.
     pub heard: BTreeMap<SceneId, String>,
     pub is_visited: bool,

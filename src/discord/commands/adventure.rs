@@ -1,5 +1,6 @@
 //! Adventures, and their rooms.
 
+use crate::discord::commands::map;
 use crate::discord::commands::prelude::*;
 use crate::discord::commands::run::upload;
 use crate::game::adventure::{editing, library, moving, rooms};
@@ -12,6 +13,7 @@ pub fn commands() -> Vec<Command> {
             "Bring in a module, and run it (GM)",
             &[
                 adventure_import,
+                map::adventure_generate,
                 adventure_start,
                 adventure_leave,
                 adventure_list,
@@ -21,7 +23,11 @@ pub fn commands() -> Vec<Command> {
                 adventure_remove,
             ],
         ),
-        group("room", "The rooms of an adventure", &[room_go, room_show, room_edit, room_add, room_link]),
+        group(
+            "room",
+            "The rooms of an adventure",
+            &[room_go, room_show, room_edit, room_add, room_link, map::room_reveal, map::room_hide],
+        ),
     ]
 }
 

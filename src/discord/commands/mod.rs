@@ -12,6 +12,7 @@ mod flight;
 mod foes;
 mod health;
 mod magic;
+mod map;
 pub(crate) mod options;
 mod party;
 mod posts;
@@ -40,6 +41,7 @@ pub fn all() -> Vec<Command> {
         health::commands,
         magic::commands,
         powers::commands,
+        map::commands,
         by_post::commands,
         posts::commands,
         reference::commands,

@@ -8,6 +8,7 @@ use crate::ids::{GuildId, MessageId};
 use crate::post::Post;
 use crate::session::boards::{Stale, all_stale, digest};
 use crate::session::record::{Record, fresh_cause};
+use crate::session::solve::on_a_thread;
 use crate::store::StoreError;
 
 /// The message is gone, its thread is archived, or it has been edited too often.
@@ -22,18 +23,21 @@ async fn write(bot: &Bot, stale: &Stale) -> Result<Option<MessageId>, SendError>
         pings: if earlier.is_some() { vec![] } else { board.post.pings.clone() },
         ..board.post.clone()
     };
+    let file = match board.picture.clone() {
+        Some(picture) => on_a_thread(move || picture.file()).await.ok().flatten(),
+        None => None,
+    };
     if let Some(message) = earlier {
-        match bot.http.edit(board.channel, message, &post).await {
+        match bot.http.edit_with_file(board.channel, message, &post, file.as_ref()).await {
             Err(error) if error.has_code(&NEEDS_A_NEW_MESSAGE) => {}
-            edited => return edited.map(|()| earlier),
+            edited => return edited.map(|_| earlier),
         }
     }
     if stale.is_closing {
         return Ok(None);
     }
-    bot.http
-        .post(board.channel, &post, None, &digest((board.channel, stale.campaign, board.key, earlier, &post)))
-        .await
+    let nonce = digest((board.channel, stale.campaign, board.key, earlier, &post, &board.picture));
+    bot.http.post(board.channel, &post, file.as_ref(), &nonce).await
 }
 
 /// Returns whether it put a letter for the GMs in the outbox.

@@ -155,8 +155,15 @@ pub fn show(play: &mut Play, key: Option<String>) -> Refusable<RoomShown> {
     // A room's name is the GM's, so a guess at one must not be confirmed.
     let is_a_key = |typed: &&String| !typed.trim().contains(' ');
     let is_named = |id, typed: &str| campaign.room(id).name.eq_ignore_ascii_case(typed.trim());
+    let lettered = |typed: &str| {
+        let mut rooms = campaign.rooms.keys().copied().filter(|id| id.adventure == at.adventure);
+        rooms.find(|id| campaign.letter(scene, *id).is_some_and(|it| it == typed))
+    };
     let seen = |typed: &String| {
-        by_key(campaign, at, typed, |id| campaign.room_state(id).seen.to(scene) && !is_named(id, typed))
+        let keyed = || {
+            by_key(campaign, at, typed, |id| campaign.room_state(id).seen.to(scene) && !is_named(id, typed))
+        };
+        lettered(typed.trim()).or_else(|| lettered(&typed.trim().to_uppercase())).or_else(keyed)
     };
     let id = if key.is_none() {
         at

@@ -4,11 +4,13 @@ use super::pdf;
 use crate::campaign::adventure::picture::Picture;
 use crate::campaign::adventure::state::Part;
 use crate::game::adventure::{library, monsters};
+use crate::game::map::generate;
 use crate::game::play::Play;
 use crate::game::play::Visit;
 use crate::limits;
 use crate::post::{Field, File, Form};
 use crate::reading::adventure::{self, Bestiary, Reading, download};
+use crate::reading::map;
 use crate::refusal::{Mistake, Refusable, Refusal};
 use crate::session::files::{Upload, decode, file, picture};
 use crate::session::offers::Lapsed;
@@ -38,6 +40,9 @@ const OTHER_KINDS: [(&[u8], &str); 5] = [
 ];
 
 fn read(text: &str, bestiary: &Bestiary) -> Refusable<Reading> {
+    if map::is_json(text) {
+        return Ok(Reading { adventure: map::read(text)?, doubts: Vec::new() });
+    }
     Ok(adventure::adventure(text, bestiary)?)
 }
 
@@ -67,6 +72,7 @@ pub async fn import(
                 ..Reply::default()
             });
         }
+        (None, Some(text)) if map::is_json(&text) => (text, String::new()),
         (None, Some(text)) => (adventure::with_line_breaks(&text), String::new()),
         (Some((upload, file_name)), None) => {
             let _turn = asker.errand().turn_to_transfer().await;
@@ -86,7 +92,7 @@ pub async fn import(
     let Reading { mut adventure, doubts } = elsewhere(asker, move || read(&text, &bestiary)).await??;
     adventure.name = name.or(Some(adventure.name).filter(|it| !it.is_empty())).unwrap_or(fallback);
     let doubts = doubts.iter().map(ToString::to_string).collect();
-    let keep = |visit: &mut Visit| library::keep(&mut visit.play()?, adventure, doubts);
+    let keep = |visit: &mut Visit| generate::keep_and_offer_stocking(&mut visit.play()?, adventure, doubts);
     Session::begin(asker).await?.act(|visit, record| record.outcome(visit, Manner::Discreet, keep)).await
 }
 

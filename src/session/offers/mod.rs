@@ -7,6 +7,7 @@ mod combat;
 mod exploration;
 mod health;
 mod here;
+mod map;
 mod party;
 mod powers;
 mod rolls;
@@ -35,6 +36,7 @@ impl Terms {
             Offer::Delete { stamp } => admin::delete(here, stamp),
 
             Offer::Adventure(offer) => adventure::terms(here, offer),
+            Offer::Map(offer) => map::terms(here, offer),
 
             Offer::Answer { request } => by_post::answer(here, request),
             Offer::RollForLate { request } => by_post::roll_for_late(here, request),

@@ -1,6 +1,7 @@
 //! The GM's screen in an adventure: the room, and its doors and traps.
 
 use super::frame::{Choice, Panel, Step, bands, names};
+use super::map;
 use crate::campaign::adventure::offer::TrapAt;
 use crate::campaign::adventure::rooms::Exit;
 use crate::campaign::adventure::state::{Part, TrapState};
@@ -232,6 +233,7 @@ pub fn room_page(play: &Play, page: Page, at: Part) -> Panel {
             Press::Adventure(AdventurePress::Map, Some(i64::from(at).to_string())),
         );
     }
+    map::for_the_room(&mut panel, play, at);
     panel.link("Screen", PageKind::Screen);
     panel.button_while("Undo", play.stamp(), Step::Undo);
     panel
@@ -240,6 +242,7 @@ pub fn room_page(play: &Play, page: Page, at: Part) -> Panel {
 /// What the screen's **More** page has for adventures.
 pub fn more(panel: &mut Panel, play: &Play, room: Option<Part>) {
     let Some(at) = room else {
+        map::generate_button(panel);
         let all = play.campaign.adventures.values().map(|it| Choice::new(&it.name));
         panel.menu("Start an adventure", all, |name| {
             Step::discreetly(|play| moving::go_to_key(play, Some(name), None))

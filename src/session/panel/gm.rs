@@ -32,6 +32,7 @@ use crate::rules::treasure::item::Item;
 use crate::session::offers::{Owner, in_play};
 use crate::session::panel::adventure;
 use crate::session::panel::frame::{Choice, Panel, Step, bands, names};
+use crate::session::panel::map;
 use crate::session::panel::wandering::wandering_page;
 use crate::session::pasting;
 use crate::session::reply::Manner;
@@ -57,6 +58,7 @@ pub fn panel(play: &mut Play, page: Page) -> Refusable<Panel> {
         PageKind::Treasure => Some(treasure_page(play, page)?),
         PageKind::Hand => hand_page(play, page),
         PageKind::Power => powers::power_page(play, page),
+        PageKind::Map => Some(map::controls_page(play, page)),
         PageKind::More => Some(more_page(play, page)),
         PageKind::Wandering => Some(wandering_page(play, page)),
         PageKind::Settings => Some(settings_page(play, page)),

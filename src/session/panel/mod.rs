@@ -6,6 +6,7 @@ pub mod frame;
 pub mod gm;
 pub mod kit;
 pub mod magic;
+pub mod map;
 pub mod player;
 pub mod powers;
 mod stashes;

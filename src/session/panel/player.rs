@@ -21,6 +21,7 @@ use crate::session::panel::combat::{attack_page, attacks_of};
 use crate::session::panel::frame::{Choice, Panel, Step, names};
 use crate::session::panel::kit;
 use crate::session::panel::magic::{cast_page, spells_of, spells_to_choose};
+use crate::session::panel::map;
 use crate::session::panel::stashes;
 use crate::session::reply::Manner;
 use crate::text::fold;
@@ -53,6 +54,7 @@ pub fn panel(play: &Play, page: Page) -> Refusable<Panel> {
         PageKind::Attack => attack_page(play, id, page),
         PageKind::Cast => cast_page(play, id, page),
         PageKind::Gear => Some(kit::gear_page(play, id, page)?),
+        PageKind::Door => map::door_page(play, id, page),
         PageKind::Give => kit::give_page(play, id, page),
         PageKind::Stash => Some(stashes::stash_page(play, id, page)?),
         PageKind::Sheet => Some(Panel::new(page, sight.read(&CharacterSheet::of(play, id)?), Accent::Calm)),
@@ -103,6 +105,7 @@ fn home(play: &Play, id: CreatureId, page: Page) -> Refusable<Panel> {
     if is_free {
         attacks_of(play, id, &mut panel);
         spells_of(play, id, &mut panel);
+        map::ways_of(play, id, &mut panel);
         deeds_of(play, id, &mut panel);
         stashes::running_and_picking_up(play, id, &mut panel);
     }

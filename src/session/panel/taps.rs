@@ -48,7 +48,11 @@ async fn refresh(session: Session<'_>, page: Page, said: Option<Post>) -> Replie
 }
 
 pub async fn open(asker: &dyn Asker) -> Replied {
-    Ok(Reply { replaces: false, ..refresh(Session::begin(asker).await?, Page::default(), None).await? })
+    open_at(asker, Page::default()).await
+}
+
+pub async fn open_at(asker: &dyn Asker, page: Page) -> Replied {
+    Ok(Reply { replaces: false, ..refresh(Session::begin(asker).await?, page, None).await? })
 }
 
 /// `given` is what was chosen from a menu, or typed into a form.

@@ -44,7 +44,7 @@ impl Mistake for Misread {}
 
 /// The file's fields, apart from `format`, `characters` and `log`.
 pub fn fields_of(campaign: &Campaign) -> Value {
-    let Setup { name, preset, settings, pace, paused_at, wandering } = &*campaign.setup;
+    let Setup { name, preset, settings, pace, paused_at, wandering, players_draw_the_map } = &*campaign.setup;
     let apart: BTreeMap<_, _> = campaign.scenes.iter().filter(|(id, _)| **id != MAIN).collect();
     let mut time = json!(campaign.scenes[MAIN]);
     let haul = take(&mut time, "haul");
@@ -61,6 +61,7 @@ pub fn fields_of(campaign: &Campaign) -> Value {
         "requests": *campaign.requests, "secrets": *campaign.secrets,
         "portraits": *campaign.portraits, "notes": *campaign.notebook, "quiet": *campaign.quiet, "paused_at": paused_at,
         "wandering": wandering, "stashes": campaign.stashes.values().collect::<Vec<_>>(),
+        "players_draw_the_map": players_draw_the_map,
     })
 }
 
@@ -140,7 +141,8 @@ pub fn campaign_of(
         put.map_err(|it| Misread(format!("{at}.{}", it.path).trim_matches('.').to_owned(), it.cause))
     };
     let wandering = Some(field("wandering")).filter(|it| !it.is_null()).unwrap_or(json!({}));
-    let setup = json!({"wandering": wandering, "name": field("name"), "preset": preset, "settings": field("settings"), "pace": field("pace"), "paused_at": field("paused_at")});
+    let setup = json!({"wandering": wandering, "name": field("name"), "preset": preset, "settings": field("settings"), "pace": field("pace"), "paused_at": field("paused_at"),
+        "players_draw_the_map": field("players_draw_the_map") == true});
     put("", SETUP, "0", setup)?;
     put("rulebook", "rulebook", "0", rulebook)?;
     put("", "seats", "0", json!({"gms": [], "channels": field("channels")}))?;
@@ -193,7 +195,7 @@ mod tests {
     use super::*;
 
     /// They are about messages and people in one server.
-    const LEFT_BEHIND: [&str; 5] = ["offer", "seats", "tallies", "board", "draft"];
+    const LEFT_BEHIND: [&str; 6] = ["map", "offer", "seats", "tallies", "board", "draft"];
 
     #[test]
     fn every_kind_of_record_is_exported_or_is_known_to_stay_behind() {

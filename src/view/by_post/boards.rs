@@ -13,6 +13,7 @@ use crate::markdown::clip;
 use crate::post::{LONGEST, Post, pages};
 use crate::rules::creature::Posture;
 use crate::view::effects::EFFECTS_NAMED;
+use crate::view::map::picture::Picture;
 use crate::view::pen::Sight;
 use crate::view::prelude::*;
 use crate::view::time;
@@ -29,6 +30,7 @@ pub struct Board {
     pub key: i64,
     pub channel: ChannelId,
     pub post: Post,
+    pub picture: Option<Picture>,
     /// It should stay as it is when its request is cleared away.
     pub finished: bool,
     pub offers: Vec<Offer>,
@@ -59,6 +61,7 @@ pub fn boards(campaign: &Campaign, now: UnixTime) -> Vec<Board> {
             key: tracker.fight.id.0,
             channel: tracker.fight.place.channel,
             post: post(&summary),
+            picture: None,
             offers,
             scene: id,
             finished: false,
@@ -74,6 +77,7 @@ pub fn boards(campaign: &Campaign, now: UnixTime) -> Vec<Board> {
             key: request.0,
             channel: asked.place.channel,
             post,
+            picture: None,
             offers,
             scene: asked.scene,
             finished: board.awaited.is_empty(),

@@ -3,7 +3,6 @@
 
 mod bins;
 mod data;
-mod lettering;
 #[cfg(test)]
 mod tests;
 
@@ -15,7 +14,7 @@ use plotters::style::text_anchor::HPos;
 
 use self::bins::Bins;
 pub use self::data::{Bar, Series, Tone};
-use self::lettering::text_width;
+use super::lettering::{self, text_width};
 use crate::markdown::clip;
 use crate::refusal::Mistake;
 

@@ -8,6 +8,7 @@ mod game;
 mod import;
 mod limits;
 mod long_lists;
+mod maps;
 mod moving;
 mod panels;
 mod posts;

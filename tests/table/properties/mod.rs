@@ -15,6 +15,7 @@ mod any_play;
 mod armour_styles;
 mod clock;
 mod coins;
+mod dungeons;
 mod private_words;
 mod round_trips;
 mod secrets;

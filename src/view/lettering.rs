@@ -8,7 +8,7 @@ use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 static FONT: LazyLock<Option<FontRef<'static>>> =
-    LazyLock::new(|| FontRef::new(include_bytes!("../font/DejaVuSans-subset.ttf")).ok());
+    LazyLock::new(|| FontRef::new(include_bytes!("font/DejaVuSans-subset.ttf")).ok());
 /// A size is the height of a line, of which the em is this much.
 const EM: f32 = 0.86;
 /// From the middle of a capital down to the baseline, in ems.
