@@ -65,7 +65,8 @@ pub fn for_players(campaign: &Campaign, scene: SceneId, extent: Extent) -> Optio
         .filter(|(_, way)| way.rooms.iter().flatten().any(|it| known.rooms.contains_key(it)));
     let is_known = |(index, way): &(usize, _)| {
         let id = near.to(*index);
-        Exit { id, way, state: campaign.way_state(id), leads_to: None, direction: None }.is_known_to(scene)
+        Exit { id, way: *way, state: campaign.way_state(id), leads_to: None, direction: None }
+            .is_known_to(scene)
     };
     known.ways = beside.filter(is_known).map(|(index, _)| index).collect();
     Some(PlayersMap { plan: survey(adventure, campaign.room(near).level, &known, extent)?, here })
