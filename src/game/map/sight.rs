@@ -6,6 +6,7 @@ use crate::campaign::adventure::state::Part;
 use crate::game::adventure::rooms;
 use crate::game::prelude::*;
 use crate::ids::SceneId;
+use crate::reading::adventure::model::Way;
 use crate::rules::map::plan::{Extent, Plan};
 use crate::rules::map::survey::{Knowledge, survey};
 use crate::secret::Secret;
@@ -63,10 +64,9 @@ pub fn for_players(campaign: &Campaign, scene: SceneId, extent: Extent) -> Optio
         .iter()
         .enumerate()
         .filter(|(_, way)| way.rooms.iter().flatten().any(|it| known.rooms.contains_key(it)));
-    let is_known = |(index, way): &(usize, _)| {
-        let id = near.to(*index);
-        Exit { id, way: *way, state: campaign.way_state(id), leads_to: None, direction: None }
-            .is_known_to(scene)
+    let is_known = |&(index, way): &(usize, &Way)| {
+        let id = near.to(index);
+        Exit { id, way, state: campaign.way_state(id), leads_to: None, direction: None }.is_known_to(scene)
     };
     known.ways = beside.filter(is_known).map(|(index, _)| index).collect();
     Some(PlayersMap { plan: survey(adventure, campaign.room(near).level, &known, extent)?, here })

@@ -165,7 +165,8 @@ impl<'a> Stocker<'a> {
         let magic = digger.finds.iter().map(|(name, count, bonus)| {
             let count = if *count > 1 { format!("{count} ") } else { String::new() };
             let bonus = if *bonus != 0 { format!(" {bonus:+}") } else { String::new() };
-            format!("{count}{}{bonus} (magic)", name.as_typed())
+            // `elven cloak and boots` would be read as two items. Names match with or without hyphens.
+            format!("{count}{}{bonus} (magic)", name.as_typed().replace(" and ", "-and-"))
         });
         Ok(coins.chain(valuables).chain(magic).collect::<Vec<_>>().join("; "))
     }
