@@ -27,6 +27,10 @@ const RECORDS: &str = "SELECT kind, key, json, version FROM records WHERE campai
 const ENTRIES: &str = "SELECT id, earlier, version, undone FROM log WHERE earlier IS NOT NULL
     AND id BETWEEN ?1 AND ?2 ORDER BY id DESC";
 const SET_UNDO_DATA: &str = "UPDATE log SET earlier = new.value ->> 1, version = new.value ->> 2 FROM $rows AS new WHERE log.id = new.value ->> 0;";
+const REDOS: &str = "SELECT id, entries, earlier FROM redo WHERE id BETWEEN ?1 AND ?2 ORDER BY id DESC";
+const UNDONE: &str = "SELECT id, earlier, version FROM log WHERE earlier IS NOT NULL
+    AND id IN (SELECT value FROM json_each(?1)) ORDER BY id DESC";
+const KEEP_REDO: &str = "INSERT INTO redo SELECT value ->> 0, value ->> 1, value ->> 2 FROM $rows;";
 const DROP_REDO: &str = "DELETE FROM redo WHERE id BETWEEN $row ->> 0 AND $row ->> 1;";
 
 /// Version 1 kept each changed record whole.
@@ -38,6 +42,7 @@ struct WholeRecord {
 }
 
 /// A campaign's records as they were at some entry, each with the version of its shape.
+#[derive(Clone)]
 struct Snapshot {
     rules: Rules,
     records: BTreeMap<(String, i64), (String, i64)>,
@@ -57,26 +62,52 @@ pub async fn upgrade_campaign(
     off_the_runtime(|| batch.each(PUT, upgraded));
 
     let records = stored.into_iter().map(|(kind, key, json, version)| ((kind, key), (json, version)));
-    let (mut snapshot, mut upgraded) = (Some(Snapshot { rules, records: records.collect() }), Vec::new());
-    let (first, last) = range(campaign);
+    let present = Snapshot { rules, records: records.collect() };
+let (first, last) = range(campaign);
+let (redos, redoable) = upgrade_redos(connection, present.clone(), (first, last)).await?;
+let (mut snapshot, mut upgraded) = (Some(present), Vec::new());
     let mut entries =
         sqlx::query_as(ENTRIES).persistent(false).bind(first).bind(last).fetch(&mut *connection);
     while let Some(row) = futures_util::TryStreamExt::try_next(&mut entries).await? {
         let (id, stored, version, undone): (i64, String, i64, bool) = row;
-        // An undone entry is not part of the present state, so its undo data is dropped, and it cannot be redone.
+        // An undone entry is not part of the present state.
         let undoable_from = snapshot.as_mut().filter(|_| !undone);
         let earlier =
             off_the_runtime(|| undoable_from.and_then(|snapshot| snapshot.step_back(&stored, version)));
         // Nothing can be undone past an entry that cannot be read.
         snapshot = snapshot.filter(|_| undone || earlier.is_some());
-        upgraded.push((id, earlier.as_ref().map(text), VERSION));
+        upgraded.push((id, earlier.as_ref().or(redoable.get(&id)).map(text), VERSION));
     }
     drop(entries);
     batch.each(SET_UNDO_DATA, upgraded);
     batch.once_per_row(DROP_REDO, [(first, last)]);
+batch.each(KEEP_REDO, redos);
     // The old undo data may have been far larger than the new.
     batch.erases = true;
     batch.run(connection).await
+}
+
+/// Each row of `redo` in today's shape, and the undo data of the entries that those would put back.
+async fn upgrade_redos(
+    connection: &mut SqliteConnection,
+    mut ahead: Snapshot,
+    (first, last): (i64, i64),
+) -> Result<(Vec<(i64, String, String)>, BTreeMap<i64, Vec<Earlier>>), StoreError> {
+    let stored: Vec<(i64, String, String)> =
+        sqlx::query_as(REDOS).persistent(false).bind(first).bind(last).fetch_all(&mut *connection).await?;
+    let (mut redos, mut undo_data) = (Vec::new(), BTreeMap::new());
+    for (id, entries, redo) in stored {
+        let undone: Vec<(i64, String, i64)> =
+            sqlx::query_as(UNDONE).persistent(false).bind(&entries).fetch_all(&mut *connection).await?;
+        let version = undone.first().map_or(VERSION - 1, |(.., version)| *version);
+        let Some(redo) = ahead.step_back(&redo, version) else { break };
+        let mut behind = ahead.clone();
+        for (id, earlier, version) in undone {
+            undo_data.extend(behind.step_back(&earlier, version).map(|it| (id, it)));
+        }
+        redos.push((id, entries, text(&redo)));
+    }
+    Ok((redos, undo_data))
 }
 
 impl Snapshot {

@@ -81,8 +81,8 @@ async fn a_cut_off_foreign_newer_or_oversized_file_is_refused() {
     assert_creates_nothing(&mut game, b"\x89PNG\r\n", &["not text"]).await;
     let padded = text.clone() + &" ".repeat((8 << 20) + 1 - text.len());
     assert_creates_nothing(&mut game, padded, &["8388609", "8388608"]).await;
-    export["format"] = json!(3);
-    assert_creates_nothing(&mut game, export.to_string(), &["format 3", "format 2"]).await;
+    export["format"] = json!(4);
+    assert_creates_nothing(&mut game, export.to_string(), &["format 4", "format 3"]).await;
 }
 
 #[tokio::test]

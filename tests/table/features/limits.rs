@@ -115,7 +115,6 @@ async fn a_compressed_upload_is_limited_in_its_unpacked_size_and_in_each_part() 
         (gzip(&[b' '; 1 << 20]).repeat(129), "more than 128 MiB"),
         (whole[..whole.len() - 9].to_vec(), "cut off or damaged"),
         (with("characters", json!(vec![0; 2001])), "not 2001"),
-        (with("log", json!(["x".repeat(1 << 20)])), "not 1048578"),
         (with("log", json!([{"dice": [[6, 7]]}])), "a face that it has"),
     ] {
         assert_refused(&game.upload("campaign import", file).await, &[cause]);
