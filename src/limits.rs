@@ -52,6 +52,8 @@ pub const BAND: Limit = Limit::new("The number of foes added at once", 1, 100);
 pub const AT_ONCE: Limit = Limit::new("The number of characters and foes in one command", 1, 100);
 pub const FOE_ATTACKS: Limit = Limit::new("The number of a foe's attacks", 0, 12);
 pub const POWERS: Limit = Limit::new("The length of a monster's or an item's powers", 0, 3_000);
+pub const CHARGES: Limit = Limit::new("The number of an item's charges", 0, 1_000);
+pub const SCROLL_SPELLS: Limit = Limit::new("The number of an item's random spells", 0, 20);
 pub const HELD_POWERS: Limit = Limit::new("The number of a monster's or an item's powers and spells", 0, 60);
 pub const ITEMS: Limit = Limit::new("The number of items on a sheet", 0, 200);
 pub const SPELLS: Limit = Limit::new("The number of spells in a book", 0, 200);
@@ -79,7 +81,7 @@ pub const UNDO_AT_ONCE: Limit = Limit::new("The number of changes undone at once
 pub const UPLOAD: Limit = Limit::new("A file's size in bytes", 1, 8 << 20);
 /// The largest that is ever fetched, since a bought module is full of pictures.
 pub const MODULE_FILE: Limit = Limit::new("A module's size in bytes", 1, 32 << 20);
-pub const RULE_SET_FILE: Limit = Limit::new("A rule-set file's size in bytes", 1, 256 << 10);
+pub const RULE_SET_FILE: Limit = Limit::new("A rule-set file's size in bytes", 1, 1 << 20);
 pub const CLASSES: Limit = Limit::new("The number of classes", 1, 100);
 
 /// What one action may spend. A step is about one rule applied to one creature.
@@ -101,7 +103,7 @@ pub const NOTES: Limit = Limit::new("The number of notes in a campaign", 0, 200)
 /// In bytes, once decoded: enough for a photograph of 50 million pixels.
 pub const PICTURE_DECODED: u64 = 160 << 20;
 /// As it is kept, once scaled.
-pub const PORTRAIT: Limit = Limit::new("A portrait's size in bytes", 1, 256 << 10);
+pub const PORTRAIT: Limit = Limit::new("A portrait's size in bytes", 1, 1 << 20);
 /// For characters, and as much again for everyone else. Both must fit in an export.
 pub const PORTRAITS: Limit = Limit::new("The size in bytes of a campaign's portraits", 0, 2 << 20);
 

@@ -163,6 +163,10 @@ pub enum Offer {
         foe: CreatureId,
         kind: Name,
     },
+    /// An unrevealed item that has been used.
+    Identify {
+        item: Name,
+    },
     /// A power that comes into play when its foe is seen.
     Use {
         who: CreatureId,

@@ -11,6 +11,7 @@ pub mod effects;
 pub mod exploration;
 pub mod gate;
 pub mod health;
+pub mod items;
 pub mod magic;
 pub mod map;
 pub mod names;

@@ -2,6 +2,8 @@
 
 use crate::game::adventure::{library, rooms};
 use crate::game::exploration::skills;
+use crate::game::items::using::choices;
+use crate::game::pick::Pick;
 use crate::game::treasure::{ground, haul, stashes};
 use crate::markdown::clip;
 use crate::rules::magic::casting::repertoire;
@@ -276,5 +278,7 @@ fn powers(play: &mut Play, who: Option<String>, wanted: fn(&Held) -> bool) -> Ve
 }
 
 pub fn usable(play: &mut Play, who: Option<String>, typed: &str) -> Vec<Suggestion> {
-    narrow(powers(play, who, |_| true), typed)
+    let carrier = play.look_up(Pick::from(who.clone())).ok().filter(|id| play.require_owner(*id).is_ok());
+    let items = carrier.map(|id| choices(play, id)).unwrap_or_default().into_iter().map(|(words, _)| words);
+    narrow(items.chain(powers(play, who, |_| true)), typed)
 }

@@ -11,6 +11,7 @@ use crate::game::exploration::rolling::Befell;
 use crate::game::exploration::{delve, hooks};
 use crate::game::gate;
 use crate::game::map;
+use crate::game::items::{curses, flames};
 use crate::game::powers::pending::{self, Stir};
 use crate::game::prelude::*;
 use crate::game::treasure::ground;
@@ -57,6 +58,8 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
     }
     let settled = tries::settle(play);
     let (befell, stirs) = (hooks::fire(play)?, pending::settle(play)?);
+    curses::settle(play)?;
+    flames::settle(play)?;
     gate::require_no_false_privacy(play)?;
     map::upkeep::follow(play);
     let changed =

@@ -56,7 +56,8 @@ impl Save {
         let save = Self::unaided(creature, kind, rules).under_effects(creature);
         let against_magic =
             if is_magic { creature.bonuses(|does| does.magic_save) } else { Modifiers::default() };
-        let save = Self { modifiers: save.modifiers.and(&against_magic), ..save };
+        let of_this_kind = creature.bonuses(|does| does.saves.get(&kind).copied().unwrap_or_default());
+        let save = Self { modifiers: save.modifiers.and(&against_magic).and(&of_this_kind), ..save };
         let Ok(sheet) = &creature.sheet_now() else { return save };
         let class = rules.class(sheet);
         let covers = |bonus: SaveKind| match bonus {

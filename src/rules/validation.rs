@@ -11,6 +11,7 @@ use crate::rules::exploration::wandering;
 use crate::rules::power::held::check_steps;
 use crate::rules::power::step_notation::steps;
 use crate::rules::span::Lasting;
+use crate::rules::treasure::magic::Magic;
 use crate::rules::treasure::{goods, hoards};
 
 pub fn validate(rules: &Rules) -> Refusable<()> {
@@ -30,6 +31,7 @@ pub fn validate(rules: &Rules) -> Refusable<()> {
                 .map_err(Into::into)
                 .and_then(|_| entries.iter().try_for_each(is_met))
         }),
+        book.items.check(|rule| Magic::of(rule, 0)?.check_names(rules)),
         book.terrain.check(|terrain| is_met(&terrain.table.as_typed().to_owned())),
         book.treasure.check(|parts| parts.iter().try_for_each(|part| hoards::part(part, rules).map(drop))),
         book.magic.check(|entries| hoards::ranges(entries).map(drop)),
@@ -37,6 +39,8 @@ pub fn validate(rules: &Rules) -> Refusable<()> {
             .check(|skill| skill.yields.iter().try_for_each(|list| goods::read(list, rules).map(drop))),
     ];
     limits::TABLE_ENTRIES.check(book.valuables.gems.len())?;
+    check_steps(&steps(&book.item_rules.mixed_potions)?, rules)?;
+    limits::TABLE_ENTRIES.check(book.item_rules.scroll_lists.len())?;
     check_amount(book.valuables.jewellery.clone())?;
     book.classes().flat_map(|class| &class.pack).try_for_each(|list| goods::read(list, rules).map(drop))?;
     checks.into_iter().try_for_each(|check| check.map_err(|mistake| book.mistake(mistake)))

@@ -63,9 +63,9 @@ pub async fn upgrade_campaign(
 
     let records = stored.into_iter().map(|(kind, key, json, version)| ((kind, key), (json, version)));
     let present = Snapshot { rules, records: records.collect() };
-let (first, last) = range(campaign);
-let (redos, redoable) = upgrade_redos(connection, present.clone(), (first, last)).await?;
-let (mut snapshot, mut upgraded) = (Some(present), Vec::new());
+    let (first, last) = range(campaign);
+    let (redos, redoable) = upgrade_redos(connection, present.clone(), (first, last)).await?;
+    let (mut snapshot, mut upgraded) = (Some(present), Vec::new());
     let mut entries =
         sqlx::query_as(ENTRIES).persistent(false).bind(first).bind(last).fetch(&mut *connection);
     while let Some(row) = futures_util::TryStreamExt::try_next(&mut entries).await? {
@@ -81,7 +81,7 @@ let (mut snapshot, mut upgraded) = (Some(present), Vec::new());
     drop(entries);
     batch.each(SET_UNDO_DATA, upgraded);
     batch.once_per_row(DROP_REDO, [(first, last)]);
-batch.each(KEEP_REDO, redos);
+    batch.each(KEEP_REDO, redos);
     // The old undo data may have been far larger than the new.
     batch.erases = true;
     batch.run(connection).await

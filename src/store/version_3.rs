@@ -10,6 +10,7 @@ use crate::rules::book::rules::Rules;
 use crate::rules::combat::foe::Foe;
 use crate::rules::combat::pattern::{Pattern, arm, attack_routine};
 use crate::rules::power::step::When;
+use crate::rules::treasure::gear::Gear;
 use crate::text::Name;
 use crate::text::Text;
 
@@ -58,6 +59,12 @@ fn creature(rules: &Rules, record: &mut Value) {
                 .and_then(Value::as_object_mut)
                 .map(|does| does.insert(gained.to_owned(), true.into()));
         }
+    }
+    if let Some(stored) = record.pointer_mut("/role/character/gear")
+        && let Ok(mut gear) = Gear::deserialize(&*stored)
+    {
+        gear.put_on_protection(rules);
+        *stored = json!(gear);
     }
     let Some(Value::Object(foe)) = record.pointer_mut("/role/foe") else { return };
     let moved = ["hurt_for", "seared"].map(|field| (field, foe.shift_remove(field)));

@@ -11,6 +11,7 @@ pub mod effects;
 pub mod exploration;
 pub mod health;
 mod lettering;
+pub mod items;
 pub mod magic;
 pub mod map;
 pub mod panel;

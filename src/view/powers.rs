@@ -202,6 +202,7 @@ impl Tell for Used {
             Self::Power(used) => used.tell(pen),
             Self::Attack(exchange) => exchange.tell(pen),
             Self::Spell(cast) => cast.tell(pen),
+            Self::Item(used) => used.tell(pen),
         }
     }
 }

@@ -8,10 +8,11 @@ use hireling::testing::local::Table;
 use crate::playback::{compare, play};
 
 const FOLDER: &str = "docs/examples";
-const EXAMPLES: [&str; 9] = [
+const EXAMPLES: [&str; 10] = [
     "adventure.txt",
     "dungeon.txt",
     "classic.txt",
+    "dragon.txt",
     "hyborian.txt",
     "by-post.txt",
     "first-hoard-classic.txt",

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::game::combat::{attacks, fight};
+use crate::game::powers::using;
 use crate::rules::combat::strike::{Approach, Range, Take};
 use crate::view::buttons::Listing;
 
@@ -41,8 +42,9 @@ async fn attack(
         take: chosen(take),
         modifier: modifier.unwrap_or(0),
         power: None,
+        is_by_an_item: false,
     };
-    act(ctx, Manner::Public, move |play| attacks::attack(play, who.into(), target, ac, &approach)).await
+    act(ctx, Manner::Public, move |play| using::attack(play, who, target, ac, &approach)).await
 }
 
 /// Move for the whole round, at 2 worse armour class

@@ -173,6 +173,7 @@ async fn odds_attack(
         take: None,
         modifier: modifier.unwrap_or(0),
         power: None,
+        is_by_an_item: false,
     };
     solve(ctx, |play| odds::attack(play, who.into(), target, ac, &approach)).await
 }

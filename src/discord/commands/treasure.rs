@@ -2,8 +2,10 @@
 
 use super::prelude::*;
 use super::stashes::gear_pickup;
+use crate::game::items::making::{self, Design};
 use crate::game::treasure::gear::{self, Details};
 use crate::game::treasure::{ground, haul, trade};
+use crate::rules::book::items::Form;
 use crate::rules::book::kinds::Bulk;
 use crate::rules::treasure::gear::Stance;
 use crate::view::buttons::Listing;
@@ -13,7 +15,7 @@ pub fn commands() -> Vec<Command> {
         group(
             "gear",
             "What a character carries",
-            &[gear_add, gear_drop, gear_pickup, gear_wield, gear_wear, gear_stow, gear_list],
+            &[gear_add, gear_drop, gear_pickup, gear_wield, gear_wear, gear_stow, gear_make, gear_list],
         ),
         recover(),
         buy(),
@@ -22,7 +24,17 @@ pub fn commands() -> Vec<Command> {
         group(
             "treasure",
             "The party's haul",
-            &[haul_add, haul_roll, haul_show, haul_share, haul_bank, haul_give, haul_drop, haul_reveal],
+            &[
+                haul_add,
+                haul_roll,
+                haul_item,
+                haul_show,
+                haul_share,
+                haul_bank,
+                haul_give,
+                haul_drop,
+                haul_reveal,
+            ],
         ),
     ]
 }
@@ -75,7 +87,7 @@ async fn gear_wield(
     act(ctx, Manner::Public, move |play| gear::wield(play, who.into(), &main, offhand, chosen(stance))).await
 }
 
-/// Put on armour or a shield
+/// Put on armour, a shield, a ring or the like
 #[poise::command(slash_command)]
 async fn gear_wear(
     ctx: Context<'_>,
@@ -87,7 +99,7 @@ async fn gear_wear(
     act(ctx, Manner::Public, move |play| gear::wear(play, who.into(), &item)).await
 }
 
-/// Put away a weapon, shield or armour
+/// Put away a weapon, or take something off
 #[poise::command(slash_command)]
 async fn gear_stow(
     ctx: Context<'_>,
@@ -234,4 +246,29 @@ async fn haul_reveal(
     item: String,
 ) -> Handled {
     act(ctx, Manner::Discreet, move |play| haul::reveal(play, &item)).await
+}
+
+/// Make a magic item of your own, or say what a carried one does (GM)
+#[poise::command(slash_command)]
+async fn gear_make(
+    ctx: Context<'_>,
+    #[description = "Like wand of frost, or sword +1"] item: String,
+    #[description = "Like 3d6 cold, save wands half. See /help powers"] does: String,
+    #[description = "A number or dice"] charges: Option<String>,
+    #[description = "How it is used, if its name does not say"] form: Option<Choice<Form>>,
+    #[description = "It cannot be put aside"] cursed: Option<bool>,
+    #[description = "Who carries it already; if left out, a new one joins the haul"] who: Option<String>,
+) -> Handled {
+    let design = Design { does, charges, form: chosen(form), is_cursed: cursed == Some(true), carrier: who };
+    act(ctx, Manner::Discreet, move |play| making::make(play, &item, &design)).await
+}
+
+/// Roll one random magic item (GM)
+#[poise::command(slash_command)]
+async fn haul_item(
+    ctx: Context<'_>,
+    #[description = "potion, scroll, ring, wand, sword, weapon, armour or misc; any if left out"]
+    kind: Option<String>,
+) -> Handled {
+    act(ctx, Manner::Discreet, move |play| haul::roll_item(play, kind.as_deref().unwrap_or("any"))).await
 }

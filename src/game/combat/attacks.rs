@@ -5,6 +5,7 @@ use crate::campaign::plea::Plea;
 use crate::campaign::tables::Hook;
 use crate::game::effects::{Lifted, break_cover};
 use crate::game::health::wounds::require_hit_points;
+use crate::game::items::{curses, wear};
 use crate::game::powers::fate::Fate;
 use crate::game::powers::resolve::{offer_to_settle, react, resolve, spend, trigger};
 use crate::game::powers::source::Source;
@@ -130,7 +131,7 @@ pub fn attack(
             play.excuse(id);
             continue;
         }
-        power.iter().for_each(|power| spend(play, id, power));
+        power.iter().filter(|_| !approach.is_by_an_item).for_each(|power| spend(play, id, power));
         volley.broken = Some(break_cover(play, id));
         exchange.volleys.push(volley);
     }
@@ -189,6 +190,7 @@ fn swing(
     ac: Option<i64>,
     hits: &mut Vec<(CreatureId, Option<usize>, String)>,
 ) -> Refusable<Swing> {
+    let cursed = curses::in_a_fight(play, who, strike.main.item.as_ref(), target)?;
     let attacker = play.creature(who).clone();
     if play.scene().keeps_rounds() {
         target
@@ -203,14 +205,15 @@ fn swing(
             strike.modifiers.with(attacker.bonuses(|does| does.in_daylight).total(), "daylight");
     }
     if let Some(id) = target {
-        strike = strike.aimed_at(&attacker, play.creature(id), &play.rules);
+        let armed = attacker.armed_with(strike.main.item.as_ref(), &play.rules);
+        strike = strike.aimed_at(&armed, play.creature(id), &play.rules);
     }
     let mark = match target {
         Some(target) => Mark::Creature(play.campaign.creatures.edit(target)),
         None => ac.map_or(Mark::Unknown, Mark::ArmourClass),
     };
     let attack = attack::resolve(&attacker, &strike, None, mark, &play.rules, play.cup)?;
-    let fates = match target {
+    let mut fates = match target {
         Some(id) if attack.has_hit() => {
             hits.push((id, strike.nth, strike.main.weapon.clone()));
             follow_up(play, who, &strike, &attack, id, hits)?
@@ -244,6 +247,7 @@ fn swing(
         }
         _ => {}
     }
+    fates.extend(cursed);
     Ok(Swing { attack, fates })
 }
 
@@ -274,17 +278,32 @@ fn follow_up(
         offer_to_settle(play, Some(who), target, &damage, true);
     } else if !attack.is_warded && play.creature(target).is_alive() {
         if let Some(power) = &strike.power {
-            fates.extend(resolve(
-                play,
-                &Source { name: Some(power.name.clone()), ..source.clone() },
-                &power.steps,
-                &[target],
-            )?);
+            let own = Source {
+                name: Some(power.name.clone()),
+                is_aimed: strike.is_harmless && !attacker.is_foe(),
+                ..source.clone()
+            };
+            fates.extend(resolve(play, &own, &power.steps, &[target])?);
         }
         fates.extend(trigger(play, &source, is_due, &[target])?);
+        let carried = attacker.sheet().into_iter().flat_map(|it| &it.gear.items);
+        let weapon = carried.filter(|it| Some(it.key()) == strike.main.item);
+        let worn =
+            attacker.working_items().filter(|(it, _)| it.dice(&play.rules).is_none()).map(|(it, _)| it);
+        let items = weapon.chain(worn).cloned().collect();
+        fates.extend(wear::trigger(
+            play,
+            &source,
+            items,
+            |it| matches!(it.when, When::OnHit { .. }),
+            &[target],
+        )?);
     }
     if !strike.is_harmless {
         fates.extend(react(play, target, Some(who), &harm)?);
+        let items = play.creature(target).working_items().map(|(it, _)| it.clone()).collect();
+        let struck = Source { cause: harm, is_a_reaction: true, ..Source::of(play, target, None) };
+        fates.extend(wear::trigger(play, &struck, items, |it| it.when == When::Struck, &[who])?);
     }
     Ok(fates)
 }

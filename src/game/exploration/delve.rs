@@ -6,8 +6,8 @@ use crate::dice::NoScope;
 use crate::game::exploration::leaving::{self, Left};
 use crate::game::exploration::wanderers::Sighted;
 use crate::game::exploration::{tables, wanderers};
+use crate::game::items::flames;
 use crate::game::prelude::*;
-use crate::rules::book::conditions::Traits;
 use crate::rules::book::rules::Rules;
 use crate::rules::effects::Effect;
 use crate::rules::party::sheet::Sheet;
@@ -17,13 +17,15 @@ use crate::secret::Secret;
 
 /// One turn in this many is for rest.
 const TURNS_TO_A_REST: i64 = 6;
-const DARK: &str = "in the dark";
+pub const DARK: &str = "in the dark";
 const WEARY: &str = "weary";
 /// The source of what a delve puts on characters, and takes off again.
 pub const DELVE: &str = "delving";
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {
+    #[error("The {0} is burning already, and there is no other.")]
+    Burning(Name),
     #[error("The party is not delving. `/delve start` begins.")]
     NotDelving,
     #[error("{0} has no torch, and no lantern with oil. `/buy` and `/give` can supply one.")]
@@ -208,7 +210,10 @@ fn fuel_of<'a>(light: &'a Item, sheet: &'a Sheet, rules: &Rules) -> Refusable<(&
     let burns = standard
         .and_then(|it| Lasting::read(it.burns.as_ref()?, &NoScope).ok()?)
         .ok_or_else(|| Refused::NotALight(light.name.clone()))?;
-    let Some(fuel) = standard.and_then(|it| it.fuel.as_ref()) else { return Ok((light, burns)) };
+    let Some(fuel) = standard.and_then(|it| it.fuel.as_ref()) else {
+        ensure!(light.burns_until.is_none(), Refused::Burning(light.name.clone()));
+        return Ok((light, burns));
+    };
     let flask = sheet.gear.items.iter().find(|it| it.kind.as_ref().unwrap_or(&it.name).matches(fuel));
     Ok((flask.ok_or_else(|| Refused::NoFuel(light.name.clone(), fuel.clone()))?, burns))
 }
@@ -216,6 +221,7 @@ fn fuel_of<'a>(light: &'a Item, sheet: &'a Sheet, rules: &Rules) -> Refusable<(&
 pub fn light(play: &mut Play, who: Pick, item: Option<String>) -> Refusable<Lit> {
     let id = play.actor(Act::Chore, who)?;
     play.notes.is_aside = true;
+    let now = play.scene().now();
     play.apply(id, |creature, rules, cup| {
         let (who, sheet) = (creature.name.clone(), creature.character()?);
         let light = match item {
@@ -223,10 +229,11 @@ pub fn light(play: &mut Play, who: Pick, item: Option<String>) -> Refusable<Lit>
             None => ready_light(sheet, rules).ok_or_else(|| Refused::NothingToLight(who.clone()))?,
         };
         let (fuel, burns) = fuel_of(light, sheet, rules)?;
-        let (fuel, does) = (fuel.clone(), Traits { light: true, ..Traits::default() });
-        let effect = Effect::new(light.name.clone(), does).lasting(burns.roll(&mut cup.open())?.0);
-        creature.character_mut()?.gear.remove(&fuel, 1)?;
-        creature.effects.add(effect.clone())?;
+        let (light, fuel, burns) = (light.clone(), fuel.clone(), burns.roll(&mut cup.open())?.0);
+        if fuel != light {
+            creature.character_mut()?.gear.remove(&fuel, 1)?;
+        }
+        let effect = flames::kindle(creature, &light, now, burns, rules)?;
         Ok(Lit { who, effect, left: Item { count: fuel.count - 1, ..fuel } })
     })
 }

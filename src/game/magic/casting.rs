@@ -216,3 +216,65 @@ pub fn cast(play: &mut Play, who: Pick, words: Incantation) -> Refusable<Cast> {
         exposed: exposed && play.creature(id).is_alive(),
     })
 }
+
+/// The level of the least caster who could cast this.
+fn least_level(rule: &SpellRule, rules: &Rules) -> i64 {
+    let casters = rules
+        .book
+        .classes()
+        .filter(|it| it.spell_list.is_some() && (rule.list.is_none() || it.spell_list == rule.list));
+    let slot = rule.level.0 as usize - 1;
+    let levels = casters.filter_map(|class| {
+        (1..=class.level_cap()).find(|level| class.slots_at(*level).get(slot).is_some_and(|it| *it > 0))
+    });
+    levels.min().unwrap_or(2 * rule.level.0 - 1)
+}
+
+/// It takes no slot. Only a spell that `is_read` from a scroll is a casting, with its perils.
+pub fn cast_from_item(
+    play: &mut Play,
+    source: Source,
+    spell: &Name,
+    level: Option<i64>,
+    is_read: bool,
+    target: Option<String>,
+) -> Refusable<Cast> {
+    let (id, rules) = (source.by.ok_or(Refused::NoLevel)?, play.rules.clone());
+    let (spell, rule) =
+        look_up(play.creature(id), spell.as_typed(), false, &rules).ok_or(Refused::NoLevel)?;
+    let source = Source {
+        name: Some(spell.clone()),
+        level: level.unwrap_or_else(|| least_level(rule, &rules)),
+        item: None,
+        ..source
+    };
+    let (caster, is_second_act) = (play.creature(id).who(), play.has_acted(id));
+    let plan = Plan::new(play, id, source, rule, target)?;
+    let (exposed, broken) = (
+        is_read && play.scene().fight.is_some() && rules.settings.opportunity.is_on(),
+        break_cover(play, id),
+    );
+    let peril = play.apply(id, |caster, rules, cup| {
+        if exposed {
+            armour::expose_for_casting(caster, false);
+        }
+        if is_read { casting::brave_peril(caster, rule.level.0, rules, cup) } else { Ok(None) }
+    })?;
+    Ok(Cast {
+        outcome: plan.carry_out(play, peril.as_ref().map(|peril| peril.casting))?,
+        exposed: exposed && play.creature(id).is_alive(),
+        caster,
+        spell: Some(spell),
+        level: Some(rule.level.0),
+        rule: rule.clone(),
+        slots: None,
+        beyond_the_book: false,
+        is_unprepared: false,
+        is_secret: Secret::when(false, ()),
+        castings_left: Secret::new(None),
+        book_level: None,
+        peril,
+        is_second_act,
+        broken,
+    })
+}

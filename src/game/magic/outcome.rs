@@ -3,6 +3,7 @@
 use crate::campaign::tables::Hook;
 use crate::dice::{Formula, Thrown};
 use crate::game::health::wounds::{Amount, read_amount, require_hit_points, require_may_heal, roll_amount};
+use crate::game::items::wear;
 use crate::game::powers::fate::Fate;
 use crate::game::powers::inflict::put_on;
 use crate::game::powers::resolve::{choose, resolve};
@@ -113,6 +114,10 @@ impl<'a> Plan<'a> {
         (source.allows_no_save, source.save_modifier) =
             (casting == Some(Casting::Flawless), -i64::from(casting == Some(Casting::Passed)));
         self.targets.retain(|id| play.creature(*id).is_alive() || rule.raises);
+        let warded = match rule.helps || rule.heal.is_some() {
+            true => vec![],
+            false => wear::ward_off(play, source, &mut self.targets)?,
+        };
         let usual = rule.effect(self.name.as_ref(), true).filter(|_| !rule.raises);
         let (mut taken, fates, counted) = choose(play, source, &rule.reach(), usual.as_ref(), &self.targets)?;
         let mut outcome = Outcome {
@@ -120,7 +125,7 @@ impl<'a> Plan<'a> {
             counted,
             amounts: vec![],
             duration: None,
-            fates,
+            fates: warded.into_iter().chain(fates).collect(),
         };
 
         let missiles = rule.missiles.as_ref().map_or(1, |by_level| by_level.of(source.level).0);

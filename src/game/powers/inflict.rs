@@ -1,5 +1,6 @@
 //! Putting an effect on a creature.
 
+use super::source::POTION;
 use super::source::Source;
 use crate::game::prelude::*;
 use crate::rules::book::rules::Rules;
@@ -36,7 +37,9 @@ pub fn inflict(
     source: &Source,
 ) -> Refusable<Option<Effect>> {
     let target = play.creature(id);
-    let is_unseen = target.is_hidden() || effect.secret || planned.hides_its_time;
+    let hides_its_time = planned.hides_its_time || source.is_a_potion;
+    let is_unseen = target.is_hidden() || effect.secret || hides_its_time;
+    effect.item = source.item.clone().filter(|_| source.by == Some(id));
     // A charm from one's own side turns nobody.
     effect.does.changes_side &=
         source.is_typed || source.user(play).map_or(Side::Foes, Creature::side) != target.own_side();
@@ -51,8 +54,12 @@ pub fn inflict(
             Err(_) => return Ok(None),
         },
     };
-    effect.rounds_left = span.filter(|_| !planned.hides_its_time);
-    effect.secret_rounds_left = span.filter(|_| planned.hides_its_time).map(Secret::new);
+    effect.rounds_left = span.filter(|_| !hides_its_time);
+    effect.secret_rounds_left = span.filter(|_| hides_its_time).map(Secret::new);
+    // What stays for days is an after-effect, and mixes with nothing.
+    if source.is_a_potion && span.is_none_or(|it| it < Span::DAY) {
+        effect.source = Some(Name::new(POTION)?);
+    }
     if source.is_typed {
         effect.item = play
             .creature(id)

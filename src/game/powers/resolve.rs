@@ -32,7 +32,7 @@ pub fn resolve(
     steps: &[Step],
     targets: &[CreatureId],
 ) -> Refusable<Vec<Fate>> {
-    let mut run = Run { play, fates: Vec::new(), rolled: Vec::new() };
+    let mut run = Run { play, fates: Vec::new(), rolled: Vec::new(), told: Vec::new() };
     for id in targets {
         let told = run.fates.len();
         run.steps(source, steps, *id)?;
@@ -192,6 +192,8 @@ struct Run<'a, 'p, 'v> {
     fates: Vec<Fate>,
     /// Each amount of damage or healing that has been rolled, with its total.
     rolled: Vec<(String, i64, DiceCount)>,
+    /// The words that the GM has been told, which are not repeated for each target.
+    told: Vec<String>,
 }
 
 impl Run<'_, '_, '_> {
@@ -235,7 +237,8 @@ impl Run<'_, '_, '_> {
             Step::Cure(names) => {
                 let target = self.play.campaign.creatures.edit(id);
                 let is_named = |name: &Name| names.iter().any(|it| it.matches(name));
-                let cured = target.effects.end(|it| is_named(&it.name) && it.item.is_none());
+                let cured =
+                    target.effects.end(|it| is_named(&it.name) && !(it.does.light && it.item.is_some()));
                 self.fates.extend(cured.iter().map(|it| Fate::Cured(target.who(), Box::new(it.guarded()))));
             }
             Step::Drain { levels, .. } if is_alive && target.is_foe() => {
@@ -362,6 +365,10 @@ impl Run<'_, '_, '_> {
     }
 
     fn tell_gm(&mut self, source: &Source, words: &str, may: Option<&str>, id: CreatureId) -> Refusable<()> {
+        if may.is_none() && !words.contains("{target}") && self.told.iter().any(|it| it == words) {
+            return Ok(());
+        }
+        self.told.push(words.to_owned());
         let band = source.user(self.play).and_then(|it| it.foe()?.band.clone());
         let words =
             self.with_dice(words, source, true)?.replace("{target}", self.play.creature(id).name.as_typed());

@@ -4,6 +4,9 @@ use crate::game::prelude::*;
 use crate::rules::cup::DiceCount;
 use crate::rules::power::defence::Harm;
 
+/// The source of each effect that a potion leaves.
+pub const POTION: &str = "potion";
+
 #[derive(Clone, Default)]
 pub struct Source {
     pub by: Option<CreatureId>,
@@ -35,6 +38,10 @@ pub struct Source {
     /// The harm that set it off.
     pub cause: Harm,
     pub is_on_the_struck: bool,
+    /// Its drinker does not know how long it lasts, and another would spoil it.
+    pub is_a_potion: bool,
+    /// The key of the item that what it leaves on its user goes with.
+    pub item: Option<String>,
 }
 
 impl Source {

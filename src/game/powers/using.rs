@@ -6,15 +6,17 @@ use super::source::Source;
 use crate::campaign::plea::Incantation;
 use crate::game::combat::attacks::{self, Exchange};
 use crate::game::effects::{Lifted, break_cover};
+use crate::game::items::using::{self as items, ItemUsed};
 use crate::game::magic::casting::{self, Cast};
 use crate::game::prelude::*;
 use crate::rules::combat::strike::Approach;
 use crate::rules::creature::Who;
 use crate::rules::power::held::Held;
+use crate::rules::power::held::find_power;
 use crate::rules::power::step::{Aim, Means};
 use crate::rules::power::step_notation::steps;
 use crate::secret::Secret;
-use crate::text::{by_prefix, fold, list};
+use crate::text::list;
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {
@@ -42,17 +44,7 @@ pub enum Used {
     Power(PowerUsed),
     Attack(Exchange),
     Spell(Box<Cast>),
-}
-
-/// By the start of its name, or else by any part of it.
-pub fn find_power<'a>(powers: impl Iterator<Item = &'a Held>, typed: &str) -> Option<&'a Held> {
-    let (powers, key): (Vec<_>, _) = (powers.filter(|it| it.is_chosen()).collect(), fold(typed));
-    let holding = || {
-        <[_; 1]>::try_from(powers.iter().filter(|it| it.name.key().contains(&key)).collect::<Vec<_>>())
-            .ok()
-            .map(|[it]| *it)
-    };
-    by_prefix(powers.iter().map(|it| (it.name.key(), *it)), typed).ok().or_else(holding)
+    Item(Box<ItemUsed>),
 }
 
 /// With no `who`, a GM means the one band here that has such a power.
@@ -75,7 +67,31 @@ pub fn use_it(
         }
         (who, _) => who.into(),
     };
+    if play.look_up(who.clone()).is_ok_and(|id| !play.creature(id).is_foe()) {
+        return Ok(vec![Used::Item(Box::new(items::use_item(
+            play,
+            who,
+            typed,
+            target,
+            &Approach::default(),
+        )?))]);
+    }
     use_power(play, who, typed, target)
+}
+
+/// `/attack`, whose weapon may be a flask.
+pub fn attack(
+    play: &mut Play,
+    who: Option<String>,
+    target: Option<String>,
+    ac: Option<i64>,
+    approach: &Approach,
+) -> Refusable<Used> {
+    if items::is_named_as_a_weapon(play, who.clone().into(), approach) {
+        let flask = approach.weapon.as_deref().unwrap_or_default();
+        return Ok(Used::Item(Box::new(items::use_item(play, who.into(), flask, target, approach)?)));
+    }
+    attacks::attack(play, who.into(), target, ac, approach).map(Used::Attack)
 }
 
 /// Each foe that is named uses it. If it takes one target, those named are shared out among them.

@@ -8,7 +8,6 @@ use crate::game::powers::fate::Fate;
 use crate::game::powers::recurring::{conclude, keeps_hurting, recur};
 use crate::rules::book::settings::HitPoints;
 use crate::rules::health::wounds::{regenerate, regenerates};
-use crate::rules::power::held::Held;
 use std::collections::BTreeSet;
 
 use crate::campaign::tables::Hook;
@@ -140,7 +139,7 @@ fn is_stirring(it: &Creature) -> bool {
         || it.knocked_out
         || it.effects.are_running_out()
         || it.effects.0.iter().any(|it| it.recurs() || it.does.ends_with_fight)
-        || it.powers().any(Held::is_recovering)
+        || it.has_powers_recovering()
         || regenerates(it)
 }
 
@@ -158,7 +157,7 @@ fn pass(
     creature.round = ThisRound::default();
     creature.exposed = creature.exposed.saturating_sub(span.0.try_into().unwrap_or(u8::MAX));
     events.extend(knockout::pass(creature, span, rules, cup).map(Event::Woke));
-    creature.powers_mut().for_each(|power| power.recover(span));
+    creature.recover_powers(span);
     let ended = creature.effects.pass(span);
     for effect in &ended {
         let change = if effect.does.kills { kill(creature, cup) } else { Change::of(creature, |_| {}) };

@@ -2,6 +2,8 @@
 
 use crate::campaign::offer::Offer;
 use crate::dice::{Formula, NoScope};
+use crate::game::items::curses;
+use crate::game::powers::fate::Fate;
 use crate::game::prelude::*;
 use crate::game::standing::CharacterSheet;
 use crate::game::treasure::carriers;
@@ -70,7 +72,7 @@ pub enum Deed {
     Dropped(Goods, Vec<Lure>),
     PickedUp(Received),
     Wielded,
-    Worn(Item),
+    Worn(Item, Vec<Fate>),
     Stowed(Item),
 }
 
@@ -122,11 +124,12 @@ pub fn wield(
 }
 
 pub fn wear(play: &mut Play, who: Pick, typed: &str) -> Refusable<Geared> {
-    change(play, who, |gear, rules| {
-        let item = gear.find(typed, rules)?.clone();
-        gear.wear(&item, rules)?;
-        Ok(Deed::Worn(item))
-    })
+    let id = play.actor(Act::Handle, who)?;
+    let item = play.creature(id).character()?.gear.find(typed, &play.rules)?.clone();
+    play.notes.is_aside = true;
+    play.apply(id, |it, rules, _| it.character_mut()?.gear.wear(&item, rules))?;
+    let fates = curses::after_putting_on(play, id, &item)?;
+    Ok(Geared { deed: Deed::Worn(item, fates), after: CharacterSheet::of(play, id)? })
 }
 
 pub fn stow(play: &mut Play, who: Pick, typed: &str) -> Refusable<Geared> {

@@ -73,16 +73,7 @@ fn stow(
     left_over: Vec<String>,
 ) -> Refusable<Found> {
     for (find, gm_note) in finds {
-        let is_private = play.scene().is_private();
-        let tallies = play.campaign.tallies.edit();
-        let (series, count) = if is_private {
-            (PRIVATE_SERIES, &mut tallies.private_magic_items)
-        } else {
-            ("", &mut tallies.magic_items)
-        };
-        *count += 1;
-        haul.magic
-            .push(Item { gm_note, ..hoards::unrevealed(find, &format!("{series}{count}"), &play.rules)? });
+        haul.magic.push(Item { gm_note, ..strange(play, find)? });
     }
     let scene = play.scene_mut();
     scene.haul.add(haul.clone())?;
@@ -127,6 +118,22 @@ pub fn add(play: &mut Play, text: &str) -> Refusable<Found> {
 }
 
 pub fn roll(play: &mut Play, kind: &str) -> Refusable<Found> {
+    dig(play, |digger| digger.dig(kind))
+}
+
+/// One roll on a list of magic: `potion`, `sword`, or `any`.
+pub fn roll_item(play: &mut Play, kind: &str) -> Refusable<Found> {
+    let kind = match &*fold(kind) {
+        "staff" | "rod" => "wand",
+        "armor" | "shield" => "armour",
+        "map" => "scroll",
+        _ => kind,
+    };
+    let list = play.rules.book.magic.require(kind, "list of magic")?.0.clone();
+    dig(play, |digger| digger.take_magic(&list))
+}
+
+fn dig(play: &mut Play, digging: impl FnOnce(&mut Digger) -> Refusable<()>) -> Refusable<Found> {
     play.require_gm()?;
     let party_level = play.party().into_iter().map(|id| play.creature(id).level()).max().unwrap_or(1);
     let mut digger = Digger {
@@ -137,7 +144,7 @@ pub fn roll(play: &mut Play, kind: &str) -> Refusable<Found> {
         finds: vec![],
         magic_rolls: 0,
     };
-    digger.dig(kind)?;
+    digging(&mut digger)?;
     let Digger { haul, finds, .. } = digger;
     stow(play, haul, finds.into_iter().map(|find| (find, None)).collect(), vec![], vec![])
 }
@@ -285,18 +292,14 @@ struct NotStrange(String);
 
 impl Mistake for NotStrange {}
 
-#[expect(clippy::disallowed_methods, reason = "it only matches what a GM has typed")]
 fn is_truly(item: &Item, key: &str) -> bool {
-    item.truly
-        .as_ref()
-        .map(|it| it.disclose())
-        .is_some_and(|(name, bonus)| fold(&format!("{}{bonus:+}", name.key())).contains(key))
+    let (name, bonus) = item.true_name();
+    item.is_strange() && fold(&format!("{}{bonus:+}", name.key())).contains(key)
 }
 
 pub fn reveal(play: &mut Play, typed: &str) -> Refusable<Identified> {
     play.require_gm()?;
-    #[expect(clippy::disallowed_methods, reason = "a GM has chosen to publish it")]
-    let truly = |item: &Item| item.truly.as_ref().map(|it| it.disclose().clone());
+
     let (all, key) = (unrevealed(play), fold(typed));
     let fits = |item: &Item| item.name.key().contains(&key) || is_truly(item, &key);
     let fitting: BTreeSet<_> =
@@ -305,12 +308,9 @@ pub fn reveal(play: &mut Play, typed: &str) -> Refusable<Identified> {
         fitting.iter().find(|name| name.key() == key).or(fitting.first().filter(|_| fitting.len() == 1));
     let mut identified = None;
     for (carrier, item) in all.iter().filter(|(_, item)| Some(&&item.name) == name) {
-        let Some((name, bonus)) = truly(item) else { continue };
-        let known = Item { name, bonus, truly: None, ..item.clone() };
+        let known = item.revealed(&play.rules)?;
         match carrier {
-            Some(id) => {
-                play.campaign.creatures.edit(*id).character_mut()?.gear.replace(item, known.clone())?
-            }
+            Some(id) => play.campaign.creatures.edit(*id).replace_item(item, known.clone())?,
             None => {
                 let magic = &mut play.scene_mut().haul.magic;
                 magic.retain(|it| it != item);
@@ -337,4 +337,21 @@ pub fn bank(play: &mut Play, target: Option<String>) -> Refusable<Banked> {
     let shares =
         ids.into_iter().map(|id| play.apply(id, |it, rules, _| advancement::earn(it, each, true, rules)));
     Ok(Banked { unbanked, each, shares: shares.collect::<Refusable<_>>()? })
+}
+
+/// A magic item as it is found, with the next number.
+pub fn strange(play: &mut Play, find: Find) -> Refusable<Item> {
+    let is_private = play.scene().is_private();
+    let tallies = play.campaign.tallies.edit();
+    let (series, count) = if is_private {
+        (PRIVATE_SERIES, &mut tallies.private_magic_items)
+    } else {
+        ("", &mut tallies.magic_items)
+    };
+    *count += 1;
+    hoards::unrevealed(find, &format!("{series}{count}"), &play.rules)
+}
+
+pub fn stow_item(play: &mut Play, item: Item) -> Refusable<Found> {
+    stow(play, Haul { magic: vec![item], ..Haul::default() }, vec![], vec![], vec![])
 }

@@ -1,6 +1,7 @@
 //! What an effect does, and what a monster or a magic item is like by nature. A condition is a name for some of
 //! these, in the rule-set file.
 
+use super::kinds::SaveKind;
 use crate::rules::book::catalogue::aliased;
 use crate::rules::book::kinds::Ability;
 use crate::text::Text;
@@ -67,6 +68,16 @@ traits! {
     spares_undead: bool,
 
     magic_save: Bonus,
+    /// To saves of these kinds.
+    saves: BTreeMap<SaveKind, Bonus>,
+    melee_ac: Bonus,
+    /// Armour and shield count for nothing.
+    undoes_armour: bool,
+    bars_wands: bool,
+    /// Spells, by name or kind, that fall on their caster instead. Each takes one of an item's charges.
+    turns_back: Vec<Name>,
+    /// The same, but they come to nothing.
+    cancels: Vec<Name>,
     initiative: Bonus,
     /// To hit, outdoors by day.
     in_daylight: Bonus,

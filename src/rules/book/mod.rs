@@ -5,6 +5,7 @@ pub mod conditions;
 pub mod figures;
 pub mod format_2;
 pub mod hit_dice;
+pub mod items;
 pub mod kinds;
 pub mod monsters;
 pub mod movement;

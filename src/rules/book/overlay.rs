@@ -27,8 +27,18 @@ const OPTIONAL_IN_FORMAT_1: [&str; 17] = [
     "size",
 ];
 /// Sections whose members are entries with fields of their own. In the others a member is one figure.
-const OF_ENTRIES: [&str; 9] =
-    ["gear", "conditions", "spells", "skills", "prices", "riders", "terrain", "carriers", "pursuers"];
+const OF_ENTRIES: [&str; 10] = [
+    "gear",
+    "items",
+    "conditions",
+    "spells",
+    "skills",
+    "prices",
+    "riders",
+    "terrain",
+    "carriers",
+    "pursuers",
+];
 
 /// Gives `file` each section, entry and field that it lacks.
 pub fn lay_over<'a>(file: &mut DeTable<'a>, beneath: DeTable<'a>, format: i64) {

@@ -1,5 +1,6 @@
 //! A rule-set file: the classes, foes' tables and gear that a campaign plays with.
 
+use super::items::{ItemRule, ItemRules};
 use crate::dice::NoScope;
 use crate::rules::book::catalogue::{Catalogue, is_same_noun};
 use crate::rules::book::monsters::{Monster, RiderRule, Terrain};
@@ -42,6 +43,7 @@ const BUILT_IN: [&str; 2] = [
         "classic-spells",
         "treasure",
         "movement",
+        "items",
         "monsters"
     ),
     file_of!(
@@ -53,6 +55,7 @@ const BUILT_IN: [&str; 2] = [
         "hyborian-spells",
         "treasure",
         "movement",
+        "items",
         "monsters"
     ),
 ];
@@ -86,6 +89,8 @@ pub struct Figures {
     pub treasure: Catalogue<Vec<String>>,
     pub valuables: Valuables,
     pub magic: Catalogue<Vec<String>>,
+    pub items: Catalogue<ItemRule>,
+    pub item_rules: ItemRules,
     pub monsters: Catalogue<Monster>,
     pub riders: Catalogue<RiderRule>,
     pub wandering: Catalogue<Vec<String>>,

@@ -38,7 +38,8 @@ impl ArmourStyle {
 /// A secret effect counts, so show players only that of [`Creature::as_seen`], or [`seen_armour_class`].
 pub fn armour_class(creature: &Creature, from_afar: bool, rules: &Rules) -> i64 {
     let bonuses = bonuses(creature, rules);
-    seen_armour_class(creature, from_afar, rules) + bonuses.total() - bonuses.shown_total()
+    let in_melee = if from_afar { 0 } else { creature.bonuses(|does| does.melee_ac).total() };
+    seen_armour_class(creature, from_afar, rules) + bonuses.total() - bonuses.shown_total() + in_melee
 }
 
 /// From effects, from a ring, and from armour whose enchantment is unrevealed.
@@ -54,7 +55,13 @@ pub fn bonuses(creature: &Creature, rules: &Rules) -> Modifiers {
         .into_iter()
         .flat_map(|sheet| [sheet.gear.armour(), sheet.gear.shield()])
         .flatten();
-    worn.fold(creature.bonuses(|does| does.ac).and(&protection), |all, item| all.and(&item.veiled_bonus()))
+    let is_undone = creature.has(|it| it.undoes_armour);
+    worn.fold(creature.bonuses(|does| does.ac).and(&protection), |all, item| match is_undone {
+        true => {
+            all.with_veiled(-points(item, rules), "curse", !creature.as_seen().has(|it| it.undoes_armour))
+        }
+        false => all.and(&item.veiled_bonus()),
+    })
 }
 
 /// What this attacker makes of the target's armour class. A halfling is harder for a large foe to hit, and
@@ -84,16 +91,13 @@ pub fn stance_this_round(creature: &Creature, rules: &Rules) -> Option<Stance> {
     Some(creature.round.stance.unwrap_or(held))
 }
 
+fn points(item: &Item, rules: &Rules) -> i64 {
+    item.bonus + item.standard(rules).and_then(|it| it.armour.or(it.shield)).map_or(0, |points| points.0)
+}
+
 fn from_gear(sheet: &Sheet, rules: &Rules) -> i64 {
-    let protection = |item: &Item| {
-        item.bonus
-            + item
-                .standard(rules)
-                .and_then(|standard| standard.armour.or(standard.shield))
-                .map_or(0, |points| points.0)
-    };
     let worn = [sheet.gear.armour(), sheet.gear.shield()].into_iter().flatten();
-    UNARMOURED + worn.map(protection).sum::<i64>() + sheet.modifier(Ability::Dex, rules)
+    UNARMOURED + worn.map(|item| points(item, rules)).sum::<i64>() + sheet.modifier(Ability::Dex, rules)
 }
 
 /// H4: the stance of someone holding two weapons.

@@ -3,6 +3,7 @@
 use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::figures::Class;
 use crate::rules::book::hit_dice::HitDice;
+use crate::rules::book::items::Form;
 use crate::rules::combat::foe::AttackNote;
 use crate::rules::power::defence::Harm;
 use crate::rules::power::held::Held;
@@ -82,6 +83,8 @@ pub struct Approach {
     pub modifier: i64,
     /// A power that is an attack, in place of a weapon.
     pub power: Option<Held>,
+    /// That power is the weapon's own, or a flask's.
+    pub is_by_an_item: bool,
 }
 
 /// What a weapon is made of, as far as wards care.
@@ -211,6 +214,7 @@ impl Approach {
             strikes.truncate(strikes.len().saturating_sub((creature.wounds() / each) as usize).max(1));
         }
         for strike in &mut strikes {
+            let creature = &*creature.armed_with(strike.main.item.as_ref(), rules);
             strike.is_doubled = creature.has(|does| does.doubles_damage) && !strike.from_afar;
             strike.modifiers =
                 std::mem::take(&mut strike.modifiers).and(&creature.bonuses(|does| does.attack));
@@ -292,6 +296,19 @@ impl Approach {
         else {
             return Ok(None);
         };
+        let carried =
+            creature.sheet().zip(self.weapon.as_ref()).and_then(|(sheet, label)| sheet.gear.labelled(label));
+        let item = carried.filter(|_| self.is_by_an_item);
+        // With no dice of its own, a weapon's power follows an ordinary blow.
+        if item.is_some_and(|it| it.dice(rules).is_some()) && damage.is_none() {
+            let plain = Self { thrown: *from_afar, ..self.clone() }.of_character(
+                creature,
+                &*creature.sheet_now()?,
+                skill,
+                rules,
+            )?;
+            return Ok(Some(vec![Strike { power: self.power.clone(), ..plain }]));
+        }
         let (ability, name) = if *from_afar { (Ability::Dex, "DEX") } else { (Ability::Str, "STR") };
         let aim = creature.sheet_now().map_or(0, |sheet| sheet.modifier(ability, rules));
         let weapon = self.weapon.clone().or(self.power.as_ref().map(|it| it.name.as_typed().to_owned()));
@@ -300,6 +317,11 @@ impl Approach {
             &damage.clone().unwrap_or(Formula::dice(0, 0)),
             &Modifiers::default(),
         );
+        let blow = if item.is_some_and(|it| it.apparent_form(rules) != Form::Flask) {
+            Blow { edge: Edge::Magic, ..blow }
+        } else {
+            blow
+        };
         let to_hit = Modifiers::default().with(aim, name).with(*modifier, "");
         let strike = self.strike(skill, *from_afar, &to_hit, blow)?;
         Ok(Some(vec![
@@ -431,7 +453,8 @@ impl Approach {
             },
         };
         let dice = item.dice(rules).ok_or_else(|| Refused::NotAWeapon(item.name.clone()))?.clone();
-        let is_for_throwing = item.damage.is_some() || item.is(rules, |standard| standard.thrown);
+        let is_for_throwing =
+            self.is_by_an_item || item.damage.is_some() || item.is(rules, |standard| standard.thrown);
         ensure!(is_for_throwing || !self.thrown, Refused::NotThrown(item.name.clone()));
         Ok(Weapon {
             item: Some(item),

@@ -16,6 +16,7 @@ use crate::rules::book::conditions::Traits;
 use crate::rules::book::rules::Rules;
 use crate::rules::span::Span;
 use crate::text::{Name, quote};
+use crate::text::{by_prefix, fold};
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {
@@ -62,6 +63,16 @@ impl Held {
     /// A spell that can be cast so many times a day.
     pub fn spell(name: &str, times: i64) -> Refusable<Self> {
         Self::parse(&format!("{name} ({times} a day): cast {name}"))
+    }
+
+    /// The same with uses that never come back, as on a scroll.
+    pub fn spent_for_good(self) -> Refusable<Self> {
+        let (head, steps) = once(&self.text, ":").unwrap_or_default();
+        let options = split::bracketed(head)
+            .filter(|_| self.uses.is_none())
+            .map(|(_, options, _)| format!("{options}, "));
+        let (name, count) = (self.name.as_typed(), self.uses.map_or(1, |it| it.count));
+        Self::parse(&format!("{name} ({}{count} uses): {steps}", options.unwrap_or_default()))
     }
 
     pub fn is_ready(&self) -> bool {
@@ -224,4 +235,15 @@ impl fmt::Display for Powers {
         let clauses: Vec<_> = traits.into_iter().chain(self.held.iter().map(|it| it.text.clone())).collect();
         f.write_str(&clauses.join("; "))
     }
+}
+
+/// By the start of its name, or else by any part of it.
+pub fn find_power<'a>(powers: impl Iterator<Item = &'a Held>, typed: &str) -> Option<&'a Held> {
+    let (powers, key): (Vec<_>, _) = (powers.filter(|it| it.is_chosen()).collect(), fold(typed));
+    let holding = || {
+        <[_; 1]>::try_from(powers.iter().filter(|it| it.name.key().contains(&key)).collect::<Vec<_>>())
+            .ok()
+            .map(|[it]| *it)
+    };
+    by_prefix(powers.iter().map(|it| (it.name.key(), *it)), typed).ok().or_else(holding)
 }

@@ -14,7 +14,8 @@ use crate::text::{Name, Text, keyword, list, number};
 type Field<T> = (&'static str, fn(&mut Traits) -> &mut T);
 
 /// `±` stands for a number with its sign, and `#` for one without.
-const NUMBERS: [Field<Bonus>; 14] = [
+const NUMBERS: [Field<Bonus>; 15] = [
+    ("AC # better in melee", |it| &mut it.melee_ac),
     ("± to hit", |it| &mut it.attack),
     ("± damage", |it| &mut it.damage),
     ("± to saves", |it| &mut it.save),
@@ -31,7 +32,9 @@ const NUMBERS: [Field<Bonus>; 14] = [
     ("surprises on #", |it| &mut it.surprises),
 ];
 
-const FLAGS: [Field<bool>; 27] = [
+const FLAGS: [Field<bool>; 29] = [
+    ("undoes armour", |it| &mut it.undoes_armour),
+    ("cannot use wands", |it| &mut it.bars_wands),
     ("proof against plain missiles", |it| &mut it.stops_missiles),
     ("strikes as magic", |it| &mut it.enchanted),
     ("cannot act", |it| &mut it.cannot_act),
@@ -61,7 +64,7 @@ const FLAGS: [Field<bool>; 27] = [
     ("then death", |it| &mut it.kills),
 ];
 
-const LISTS: [Field<Vec<Name>>; 9] = [
+const LISTS: [Field<Vec<Name>>; 11] = [
     ("is", |it| &mut it.kinds),
     ("deals", |it| &mut it.deals),
     ("hurt only by", |it| &mut it.hurt_only_by),
@@ -71,6 +74,8 @@ const LISTS: [Field<Vec<Name>>; 9] = [
     ("wards off", |it| &mut it.wards_off),
     ("seared by", |it| &mut it.seared_by),
     ("ended by", |it| &mut it.ended_by),
+    ("turns back", |it| &mut it.turns_back),
+    ("cancels", |it| &mut it.cancels),
 ];
 
 const KINDS: [Field<Option<Name>>; 2] =
@@ -146,6 +151,17 @@ impl Traits {
             self.moves = Within(feet);
         } else if let Some((ability, change)) = keyword(rest).zip(bonus(first)) {
             self.scores.insert(ability, change);
+        } else if let Some(least) =
+            after(text, "AC at least").and_then(number).filter(|it| (0..=49).contains(it))
+        {
+            self.ac_at_least = Some([Within(least); 2]);
+        } else if let Some((kinds, bonus)) = after(rest, "to saves vs").zip(bonus(first)) {
+            for kind in names(kinds)? {
+                self.saves.insert(
+                    keyword(kind.as_typed()).ok_or_else(|| unreadable(kind.as_typed(), "a kind of save"))?,
+                    bonus,
+                );
+            }
         } else if let Some((kinds, bonus)) = after(rest, "to hit vs").zip(bonus(first)) {
             self.against.extend(names(kinds)?.into_iter().map(|kind| (kind, bonus)));
         } else if let Some((kinds, bonus)) = after(rest, "vs").zip(bonus(first)) {
@@ -184,6 +200,7 @@ impl fmt::Display for Traits {
         parts.extend(
             self.against.iter().map(|(kind, by)| format!("{:+} to hit vs {}", by.0, kind.as_typed())),
         );
+        parts.extend(self.saves.iter().map(|(kind, by)| format!("{:+} to saves vs {kind}", by.0)));
         parts.extend(self.bane.iter().map(|(kind, by)| format!("{:+} vs {}", by.0, kind.as_typed())));
         parts.extend((images > 0).then(|| format!("{images} image{}", if images == 1 { "" } else { "s" })));
         parts.extend((self.moves.0 > 0).then(|| format!("moves {}", self.moves.0)));

@@ -2,8 +2,11 @@
 
 use crate::reading::amounts::{Good, Thing};
 use crate::rules::book::catalogue::is_same_noun;
+use crate::rules::book::items::Form;
+use crate::rules::power::step::When;
 use crate::rules::treasure::coins::COPPER_IN_GOLD;
 use crate::rules::treasure::goods;
+use crate::rules::treasure::magic::Magic;
 use crate::text::plain_letters;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +35,7 @@ enum Refused {
     TooFew(Name, i64),
     #[error("{0} is not a weapon. To make it one, add it with `damage`.")]
     NotAWeapon(Name),
-    #[error("{0} is neither armour nor a shield.")]
+    #[error("{0} is not armour, a shield, or anything that does something when it is worn.")]
     NotWorn(Name),
     #[error("Fighting with two weapons needs one-handed melee weapons, and {0} is not one.")]
     NotForPairing(Name),
@@ -48,6 +51,9 @@ enum Refused {
 
 impl Mistake for Refused {}
 
+/// One to a hand. With more, only a cursed one works.
+const MOST_RINGS: usize = 2;
+
 /// What is in use is named by [`Item::key`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -57,6 +63,9 @@ pub struct Gear {
     offhand: Option<String>,
     armour: Option<String>,
     shield: Option<String>,
+    /// Rings, cloaks and the like.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    worn: Vec<String>,
     pub stance: Stance,
     /// Ammunition that a search may find.
     pub loosed: Vec<Item>,
@@ -89,9 +98,49 @@ impl Gear {
         self.keyed(&self.shield)
     }
 
+    pub fn is_worn(&self, item: &Item) -> bool {
+        !self.worn.is_empty() && self.worn.contains(&item.key())
+    }
+
+    pub fn is_in_use(&self, item: &Item) -> bool {
+        let key = Some(item.key());
+        self.is_worn(item) || [&self.main, &self.offhand, &self.armour, &self.shield].contains(&&key)
+    }
+
+    fn rings_on(&self) -> usize {
+        self.items.iter().filter(|it| self.is_worn(it) && it.is_a_ring()).count()
+    }
+
+    pub fn has_too_many_rings(&self) -> bool {
+        self.rings_on() > MOST_RINGS
+    }
+
+    /// Each item in use whose traits count.
+    pub fn working(&self) -> impl Iterator<Item = (&Item, &Magic)> {
+        let kept = self.items.iter().filter_map(|it| Some((it, it.kept_magic.as_deref()?)));
+        kept.filter(|(item, magic)| {
+            let is_in_place = if magic.form.is_put_on() {
+                self.is_worn(item)
+            } else {
+                self.is_in_use(item) && !self.is_worn(item)
+            };
+            let is_crowded = magic.form == Form::Ring && !magic.is_cursed && self.has_too_many_rings();
+            is_in_place && !is_crowded && magic.charges_left() != Some(0)
+        })
+    }
+
+    fn keep_traits(&mut self, item: &Item, rules: &Rules) {
+        if let Some(magic) = item.magic(rules).filter(|it| it.has_traits() && item.kept_magic.is_none()) {
+            let line = self.items.iter_mut().find(|it| it.key() == item.key());
+            line.into_iter().for_each(|it| it.kept_magic = Some(Box::new(magic.clone())));
+        }
+    }
+
     /// Only the best counts. An unrevealed one adds what it has over the best that is known, so that no working changes.
     pub fn protection(&self, rules: &Rules) -> Modifiers {
-        let all: Vec<_> = self.items.iter().filter_map(|item| item.protection(rules)).collect();
+        let counts = |it: &&Item| self.is_worn(it) && !(it.is_a_ring() && self.has_too_many_rings());
+        let all: Vec<_> =
+            self.items.iter().filter(counts).filter_map(|item| item.protection(rules)).collect();
         let known = all.iter().map(Modifiers::shown_total).fold(0, i64::max);
         let best = all.iter().map(Modifiers::total).fold(0, i64::max);
         Modifiers::default().with(known, "protection").with_veiled(best - known, "protection", true)
@@ -123,6 +172,15 @@ impl Gear {
 
     /// Puts a new item to use if its place is free.
     pub fn equip_if_free(&mut self, item: &Item, rules: &Rules) -> bool {
+        // Nobody puts on what may do them harm unless they choose to.
+        let is_safe = |it: Magic| {
+            it.form.is_put_on() && !it.is_cursed && it.powers.iter().all(|it| it.when != When::OnArrival)
+        };
+        if !item.is_strange() && (item.protection(rules).is_some() || item.magic(rules).is_some_and(is_safe))
+        {
+            let has_room = !item.is_a_ring() || self.rings_on() < MOST_RINGS;
+            return has_room && !self.is_worn(item) && self.wear(item, rules).is_ok();
+        }
         let both_hands =
             self.offhand().is_some() || self.main().is_some_and(|main| main.is(rules, |s| s.two_handed));
         let blocked = self.shield().is_some() && item.is(rules, |standard| standard.two_handed);
@@ -132,7 +190,11 @@ impl Gear {
             _ if item.dice(rules).is_some() && !blocked => &mut self.main,
             _ => return false,
         };
-        place.is_none() && place.replace(item.key()).is_none()
+        let is_free = place.is_none() && place.replace(item.key()).is_none();
+        if is_free {
+            self.keep_traits(item, rules);
+        }
+        is_free
     }
 
     /// Takes some of a line off the sheet.
@@ -150,6 +212,7 @@ impl Gear {
     }
 
     pub fn stow(&mut self, item: &Item) {
+        self.worn.retain(|key| *key != item.key());
         for place in [&mut self.main, &mut self.offhand, &mut self.armour, &mut self.shield] {
             place.take_if(|key| *key == item.key());
         }
@@ -171,10 +234,16 @@ impl Gear {
             self.shield = None;
         }
         (self.main, self.offhand) = (Some(main.key()), offhand.map(Item::key));
+        std::iter::once(main).chain(offhand).for_each(|it| self.keep_traits(it, rules));
         Ok(())
     }
 
     pub fn wear(&mut self, item: &Item, rules: &Rules) -> Refusable<()> {
+        self.keep_traits(item, rules);
+        if item.can_be_put_on(rules) {
+            self.worn.extend((!self.is_worn(item)).then(|| item.key()));
+            return Ok(());
+        }
         if item.is(rules, |standard| standard.armour.is_some()) {
             self.armour = Some(item.key());
             return Ok(());
@@ -188,11 +257,15 @@ impl Gear {
         Ok(())
     }
 
-    /// Renames a line in place, so that it stays in use.
-    pub fn replace(&mut self, old: &Item, new: Item) -> Refusable<()> {
+    /// Changes a line in place, so that it stays in use. Returns its new key.
+    pub fn replace(&mut self, old: &Item, new: Item) -> Refusable<String> {
+        let at = self.items.iter().position(|held| held.key() == old.key());
+        self.items.retain(|held| held.key() != old.key());
+        let new = set_apart(&self.items, new)?;
         for place in [&mut self.main, &mut self.offhand, &mut self.armour, &mut self.shield]
             .into_iter()
             .flatten()
+            .chain(&mut self.worn)
             .filter(|key| **key == old.key())
         {
             *place = new.key();
@@ -200,8 +273,21 @@ impl Gear {
         for piece in self.loosed.iter_mut().filter(|it| it.key() == old.key()) {
             *piece = Item { count: piece.count, ..new.clone() };
         }
-        self.items.retain(|held| held.key() != old.key());
-        self.add(new)
+        let (key, lines) = (new.key(), self.items.len());
+        self.add(new)?;
+        if let Some(at) = at.filter(|_| self.items.len() > lines) {
+            self.items[at..].rotate_right(1);
+        }
+        Ok(key)
+    }
+
+    /// For gear from before rings were put on, when the best that was carried counted.
+    pub fn put_on_protection(&mut self, rules: &Rules) {
+        let all = || self.items.iter().filter_map(|it| Some((it.key(), it.protection(rules)?)));
+        let best = [all().max_by_key(|(_, it)| it.shown_total()), all().max_by_key(|(_, it)| it.total())];
+        let mut worn: Vec<_> = best.into_iter().flatten().map(|(key, _)| key).collect();
+        worn.dedup();
+        self.worn = worn;
     }
 
     /// Spends one piece of ammunition.
@@ -227,7 +313,15 @@ impl Gear {
         if let Some(main) = self.main() {
             gear.wield(main, self.offhand(), rules)?;
         }
-        [self.armour(), self.shield()].into_iter().flatten().try_for_each(|item| gear.wear(item, rules))?;
+        if let Some(key) = self.worn.iter().find(|key| self.items.iter().all(|it| it.key() != **key)) {
+            return Err(Refused::InUseButNotCarried(key.clone()).into());
+        }
+        let worn = self.items.iter().filter(|it| self.is_worn(it));
+        [self.armour(), self.shield()]
+            .into_iter()
+            .flatten()
+            .chain(worn)
+            .try_for_each(|item| gear.wear(item, rules))?;
         Ok(gear)
     }
 }
@@ -265,7 +359,24 @@ pub fn find_among<'a>(items: &'a [Item], thing: &Thing, rules: &Rules) -> Refusa
     Ok(near[0])
 }
 
+/// A second wand of one name has charges of its own, and so takes a number.
+fn set_apart(items: &[Item], item: Item) -> Refusable<Item> {
+    let is_taken =
+        |name: &Name| items.iter().find(|held| held.name.matches(name) && held.bonus == item.bonus);
+    if is_taken(&item.name).is_none_or(|held| held.is_like(&item)) {
+        return Ok(item);
+    }
+    let stem = crate::markdown::clip(item.name.as_typed(), limits::NAME.most as usize - 4);
+    let free = (2..)
+        .map(|number| Name::new(&format!("{stem} {number}")))
+        .find(|name| name.as_ref().ok().and_then(is_taken).is_none());
+    Ok(Item { name: free.unwrap_or(Ok(item.name.clone()))?, ..item })
+}
+
 pub fn stack(items: &mut Vec<Item>, item: Item) -> Refusable<()> {
+    let item = set_apart(items, item)?;
+    item.kept_magic.iter().try_for_each(|it| it.check())?;
+    limits::TALLY.check_given(item.burns_until.map(|it| it.split(crate::rules::span::Span::DAY).0))?;
     limits::COUNT.check(item.count)?;
     limits::ENCHANTMENT.check(item.bonus)?;
     limits::GOLD.check(item.worth_cp.unwrap_or(0) / COPPER_IN_GOLD)?;
@@ -280,6 +391,7 @@ pub fn stack(items: &mut Vec<Item>, item: Item) -> Refusable<()> {
             );
             held.count = limits::COUNT.check(held.count + item.count)?;
             held.size = item.size.or(held.size);
+            held.kept_magic = held.kept_magic.take().or(item.kept_magic);
             held.gm_note = held.gm_note.take().or(item.gm_note);
         }
         None => {

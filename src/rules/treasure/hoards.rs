@@ -136,8 +136,7 @@ impl Digger<'_, '_> {
                 Lot::Gems => ("gem", figures.gems[self.hand.die(figures.gems.len() as i64) as usize - 1].0),
                 Lot::Jewellery => ("jewellery", figures.jewellery.roll(&mut self.hand)?.total.max(0)),
                 Lot::Magic(list) => {
-                    let entry = self.pick(list.as_typed())?;
-                    entry.split('&').try_for_each(|item| self.find(item))?;
+                    self.take_magic(list)?;
                     continue;
                 }
             };
@@ -146,6 +145,10 @@ impl Digger<'_, '_> {
             self.haul.add(Haul { valuables: vec![valuable], ..Haul::default() })?;
         }
         Ok(())
+    }
+
+    pub fn take_magic(&mut self, list: &Name) -> Refusable<()> {
+        self.pick(list.as_typed())?.split('&').try_for_each(|item| self.find(item))
     }
 
     /// Follows lists until it has an item. Words that name no list are one.

@@ -3,9 +3,13 @@
 use crate::markdown::clip;
 use crate::reading::powers::is_silver;
 use crate::rules::book::catalogue::is_same_noun;
+use crate::rules::book::items::{Form, ItemRule};
 use crate::rules::book::movement::Carrier;
 use crate::rules::cup::Modifiers;
+use crate::rules::span::Span;
 use crate::rules::treasure::coins::Coins;
+use crate::rules::treasure::magic::Magic;
+use crate::rules::treasure::naming;
 use crate::secret::Secret;
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +44,12 @@ pub struct Item {
     /// What the GM typed of it that its finders cannot see.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gm_note: Option<Secret<Text>>,
+    /// In place of what its name says that it does. Read it through [`Item::magic`].
+    #[serde(default, skip_serializing_if = "Option::is_none", rename = "magic")]
+    pub kept_magic: Option<Box<Magic>>,
+    /// When a flame goes out, by its scene's clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub burns_until: Option<Span>,
 }
 
 impl Item {
@@ -68,6 +78,8 @@ impl Item {
             worth_cp: None,
             truly: None,
             gm_note: None,
+            kept_magic: None,
+            burns_until: None,
         })
     }
 
@@ -85,17 +97,112 @@ impl Item {
     }
 
     /// What a ring of protection adds to armour class and saves.
-    #[expect(clippy::disallowed_methods, reason = "it goes straight into a secret modifier")]
     pub fn protection(&self, rules: &Rules) -> Option<Modifiers> {
         if self.bonus == 0 && self.truly.is_none() {
             return None;
         }
         let word = self.standard(rules)?.protects.as_ref()?;
-        let (name, bonus) =
-            self.truly.as_ref().map_or((&self.name, self.bonus), |it| (&it.disclose().0, it.disclose().1));
+        let (name, bonus) = self.true_name();
         name.key()
             .contains(word.key())
             .then(|| Modifiers::default().with_veiled(bonus, word.as_typed(), self.truly.is_some()))
+    }
+
+    pub fn is_strange(&self) -> bool {
+        self.truly.is_some()
+    }
+
+    #[expect(clippy::disallowed_methods, reason = "it is for the rules, and no view asks")]
+    pub fn true_name(&self) -> (&Name, i64) {
+        self.truly.as_ref().map_or((&self.name, self.bonus), |it| (&it.disclose().0, it.disclose().1))
+    }
+
+    /// `armour`, `shield` or `weapon`, if it is one.
+    pub fn arms_kind(&self, rules: &Rules) -> Option<&'static str> {
+        let kinds = [
+            ("armour", self.is(rules, |it| it.armour.is_some())),
+            ("shield", self.is(rules, |it| it.shield.is_some())),
+            ("weapon", self.dice(rules).is_some()),
+        ];
+        kinds.into_iter().find_map(|(kind, holds)| holds.then_some(kind))
+    }
+
+    /// What it truly does, whether or not it has been revealed. Magic arms that hinder are cursed.
+    pub fn magic(&self, rules: &Rules) -> Option<Magic> {
+        let ((name, bonus), kind) = (self.true_name(), self.arms_kind(rules));
+        let named = || Magic::of(&naming::item_rule(name.as_typed(), bonus, kind, &rules.book)?, bonus).ok();
+        let magic = self.kept_magic.as_deref().cloned().or_else(named);
+        if self.is_strange() && bonus < 0 && kind.is_some() && self.kept_magic.is_none() {
+            return Some(Magic {
+                is_cursed: true,
+                ..magic.unwrap_or(Magic { form: Form::Arms, ..Magic::default() })
+            });
+        }
+        magic
+    }
+
+    pub fn known_magic(&self, rules: &Rules) -> Option<Magic> {
+        (!self.is_strange()).then(|| self.magic(rules)).flatten()
+    }
+
+    /// One that looks magical, and that the rule set lacks, is left to the GM.
+    pub fn magic_or_unknown(&self, rules: &Rules) -> Refusable<Option<Magic>> {
+        const LEFT_TO_THE_GM: &str = r#"gm "the rule set has no use for it. /gear make gives it one""#;
+        let form = naming::form_named(self.true_name().0.as_typed()).filter(|it| *it != Form::Arms);
+        let unknown = form.or(self.is_strange().then_some(Form::Other)).map(|form| {
+            Magic::of(&ItemRule { form, does: LEFT_TO_THE_GM.to_owned(), ..ItemRule::default() }, 0)
+        });
+        self.magic(rules).map(Ok).or(unknown).transpose()
+    }
+
+    /// How anyone would think that it is used.
+    pub fn apparent_form(&self, rules: &Rules) -> Form {
+        let by_looks = naming::form_named(self.name.as_typed()).or(self.arms_kind(rules).map(|_| Form::Arms));
+        self.known_magic(rules).map(|it| it.form).or(by_looks).unwrap_or_default()
+    }
+
+    /// Anything strange may be tried on, unless it is plainly for something else.
+    pub fn can_be_put_on(&self, rules: &Rules) -> bool {
+        let form = self.apparent_form(rules);
+        form.is_put_on() || self.is_strange() && form == Form::Other
+    }
+
+    pub fn is_a_ring(&self) -> bool {
+        self.kept_magic.as_ref().map(|it| it.form).or(naming::form_named(self.name.as_typed()))
+            == Some(Form::Ring)
+    }
+
+    /// Whether its name says how many charges it has, as it does if whoever added it knew.
+    pub fn shows_its_charges(&self) -> bool {
+        naming::recounted(self.name.as_typed(), 0).is_some()
+    }
+
+    /// With this kept, and any number of charges in its names brought up to date.
+    pub fn holding(self, magic: Magic) -> Refusable<Self> {
+        let recounted = |name: &Name| {
+            let text = magic.charges_left().and_then(|left| naming::recounted(name.as_typed(), left));
+            text.map_or(Ok(name.clone()), |text| Name::new(&text))
+        };
+        let (name, bonus) = self.true_name();
+        let truly =
+            self.is_strange().then(|| recounted(name).map(|name| Secret::new((name, bonus)))).transpose()?;
+        Ok(Self { name: recounted(&self.name)?, truly, kept_magic: Some(Box::new(magic)), ..self })
+    }
+
+    /// Under its true name. Its charges stay secret.
+    pub fn revealed(&self, rules: &Rules) -> Refusable<Self> {
+        let (name, bonus) = self.true_name();
+        let name = Name::new(&naming::without_charges(name.as_typed()))?;
+        let known = Self { name, bonus, truly: None, ..self.clone() };
+        let lost = self.magic(rules).filter(|it| Some(it) != known.magic(rules).as_ref());
+        lost.map_or(Ok(known.clone()), |magic| known.holding(Magic { is_unique: true, ..magic }))
+    }
+
+    /// Whether it can share a line with another of its name.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let unique = |it: &Self| it.kept_magic.clone().filter(|it| it.is_unique);
+        let is_alone = |it: &Self| it.burns_until.is_some() || unique(it).is_some_and(|it| it.wears_out());
+        !is_alone(self) && !is_alone(other) && unique(self) == unique(other)
     }
 
     pub fn is_silver(&self) -> bool {
@@ -169,6 +276,6 @@ fn kind_of(name: &str, rules: &Rules) -> Option<Name> {
 pub fn carrier_named<'a>(name: &str, rules: &'a Rules) -> Option<(&'a Name, &'a Carrier)> {
     let own = name.split('(').next()?.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
     let words: Vec<_> = own.split_whitespace().collect();
-    (words.len().saturating_sub(2)..words.len())
+    (words.len().saturating_sub(3)..words.len())
         .find_map(|from| rules.book.carriers.get(&words[from..].join(" ")))
 }

@@ -7,4 +7,6 @@ pub mod goods;
 pub mod haul;
 pub mod hoards;
 pub mod item;
+pub mod magic;
 pub mod movement;
+pub mod naming;

@@ -51,6 +51,7 @@ impl Terms {
 
             Offer::CorrectPowers { foes, read, keep } => powers::correct_powers(here, foes, *read, keep),
             Offer::Keep { foe, kind } => powers::keep(here, foe, kind),
+            Offer::Identify { item } => powers::identify(here, item),
             Offer::Use { who, power } => powers::use_power(here, who, power),
             Offer::Settle { by, target, steps, passes_defences, at, .. } => {
                 powers::settle(here, (by, target), steps, passes_defences, at)

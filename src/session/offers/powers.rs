@@ -13,6 +13,7 @@ use crate::game::pick::PARTY;
 use crate::game::play::Play;
 use crate::game::powers::using;
 use crate::game::time::mornings;
+use crate::game::treasure::haul;
 use crate::ids::CreatureId;
 use crate::limits;
 use crate::markdown::clip;
@@ -124,4 +125,14 @@ fn allow(play: &mut Play, plea: Plea) -> Refusable<Box<dyn Tell>> {
         )?),
         Plea::Morning { who, hours } => Box::new(mornings::own_mornings(play, who, Some(hours), false)?),
     })
+}
+
+pub fn identify(here: Here, item: Name) -> Terms {
+    let mut carried =
+        here.campaign.creatures.values().filter_map(Creature::sheet).flat_map(|it| &it.gear.items);
+    let applies = carried.any(|it| it.is_strange() && it.name == item);
+    Terms::new(format!("Reveal {}", item.as_typed()), applies, move |play, _| {
+        haul::reveal(play, item.as_typed())
+    })
+    .of_gm(Manner::Discreet)
 }

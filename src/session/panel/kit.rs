@@ -33,7 +33,7 @@ pub fn gear_page(play: &Play, id: CreatureId, page: Page) -> Refusable<Panel> {
     let carried = |wanted: &dyn Fn(&Item) -> bool| {
         sheet.gear.items.iter().filter(|it| wanted(it)).map(whole_line).collect::<Vec<_>>()
     };
-    let is_worn = |it: &Item| [sheet.gear.armour(), sheet.gear.shield()].contains(&Some(it));
+
     panel.menu(
         "Wield",
         carried(&|it| it.dice(rules).is_some() && sheet.gear.main() != Some(it)),
@@ -41,9 +41,15 @@ pub fn gear_page(play: &Play, id: CreatureId, page: Page) -> Refusable<Panel> {
     );
     panel.menu(
         "Wear",
-        carried(&|it| it.is(rules, |it| it.armour.or(it.shield).is_some()) && !is_worn(it)),
+        carried(&|it| {
+            (it.is(rules, |it| it.armour.or(it.shield).is_some()) || it.can_be_put_on(rules))
+                && !sheet.gear.is_in_use(it)
+        }),
         move |item| Step::act(move |play| gear::wear(play, id.into(), &item)),
     );
+    panel.menu("Take off", carried(&|it| sheet.gear.is_worn(it)), move |item| {
+        Step::act(move |play| gear::stow(play, id.into(), &item))
+    });
     if is_peace {
         let wares = rules
             .book

@@ -1,5 +1,6 @@
 //! A character's panel: only what they can do now.
 
+use super::powers;
 use crate::campaign::by_post::Request;
 use crate::campaign::offer::Offer;
 use crate::game::by_post::attendance;
@@ -53,6 +54,7 @@ pub fn panel(play: &Play, page: Page) -> Refusable<Panel> {
     let built = match page.kind {
         PageKind::Attack => attack_page(play, id, page),
         PageKind::Cast => cast_page(play, id, page),
+        PageKind::Use => powers::item_page(play, id, page),
         PageKind::Gear => Some(kit::gear_page(play, id, page)?),
         PageKind::Door => map::door_page(play, id, page),
         PageKind::Give => kit::give_page(play, id, page),
@@ -106,6 +108,7 @@ fn home(play: &Play, id: CreatureId, page: Page) -> Refusable<Panel> {
         attacks_of(play, id, &mut panel);
         spells_of(play, id, &mut panel);
         map::ways_of(play, id, &mut panel);
+        powers::items_menu(play, id, &mut panel);
         deeds_of(play, id, &mut panel);
         stashes::running_and_picking_up(play, id, &mut panel);
     }

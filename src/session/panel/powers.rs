@@ -1,13 +1,15 @@
-//! Each of a foe's attacks, powers and spells, on the GM's screen.
+//! Each of a foe's attacks, powers and spells, on the GM's screen, and a character's items on their own panel.
 
 use super::frame::{Choice, Panel, Step, bands, names};
 use crate::game::combat::attacks;
+use crate::game::items::using as items;
 use crate::game::pick::PARTY;
 use crate::game::play::Play;
 use crate::game::powers::using;
 use crate::ids::CreatureId;
 use crate::markdown::escape;
 use crate::post::Accent;
+use crate::rules::book::items::Form;
 use crate::rules::combat::procedures::Side;
 use crate::rules::combat::strike::Approach;
 use crate::rules::creature::Creature;
@@ -139,5 +141,40 @@ pub fn power_page(play: &Play, page: Page) -> Option<Panel> {
         let (ability, targets) = (find()?, targets(play, first.side()));
         panel.menu_of(targets.len(), prompt, targets, move |target| ability.step(who, Some(target)));
     }
+    Some(panel)
+}
+
+fn use_item(id: CreatureId, words: String, target: Option<String>) -> Step {
+    Step::act(move |play| items::use_item(play, id.into(), &words, target, &Approach::default()))
+}
+
+/// A potion is drunk at once, unless a friend is down and may need it.
+pub fn items_menu(play: &Play, id: CreatureId, panel: &mut Panel) {
+    let (all, page) = (items::choices(play, id), panel.page);
+    let is_anyone_down = play.party().iter().any(|id| !play.creature(*id).can_act());
+    let gear = play.creature(id).sheet().map(|it| &it.gear);
+    let is_a_potion = |words: &str| {
+        gear.and_then(|it| it.labelled(words)).is_some_and(|it| it.apparent_form(&play.rules) == Form::Potion)
+    };
+    let aimed: Vec<_> = all
+        .iter()
+        .filter(|(words, is_aimed)| *is_aimed && (is_anyone_down || !is_a_potion(words)))
+        .map(|(words, _)| words.clone())
+        .collect();
+    panel.menu("Use", all.iter().map(|(words, _)| Choice::new(words)), move |words| {
+        match aimed.contains(&words) {
+            true => Step::Go(page.about(PageKind::Use, &words)),
+            false => use_item(id, words, None),
+        }
+    });
+}
+
+pub fn item_page(play: &Play, id: CreatureId, page: Page) -> Option<Panel> {
+    let (words, _) = items::choices(play, id).into_iter().find(|(words, _)| tag(words) == page.about)?;
+    let text = format!("**{}** uses {}. On whom?", play.creature(id).name, escape(&words));
+    let (mut panel, targets) =
+        (Panel::new(page, text, Accent::Wary), targets(play, play.creature(id).side()));
+    panel.button("With no target", use_item(id, words.clone(), None));
+    panel.menu_of(targets.len(), "Targets", targets, move |target| use_item(id, words, Some(target)));
     Some(panel)
 }

@@ -60,7 +60,8 @@ Players `/light` a torch.
 `hex: save spells or cursed (-2 to hit) for 1 day, gm \"it itches\"`
 `casts sleep, 2 web` · `like troll`
 Traits: `undead, hurt only by silver/magic, immune to fire/sleep, regenerates 2`
-Put `;` between them. Other steps: `heal 1d6`, `drain 1`, `cure blind`, `summon 2d4 Wolf`, `50% …`, `if elf then … else …`."
+Put `;` between them. Other steps: `heal 1d6`, `drain 1`, `cure blind`, `summon 2d4 Wolf`, `50% …`, `if elf then … else …`.
+An item is written the same way: `/gear make item:wand of frost does:3d6 cold, save wands half charges:2d6`."
         }
         Topic::Dice => {
             "**Dice**

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 keywords! {
     #[derive(Default)]
-    pub enum PageKind { #[default] Home, Attack, Cast, Gear, Give, Stash, Wandering, Sheet, Encounter, Treasure, Hand, More, Settings, Setting, Room, Screen, Door, Trap, Power, Map }
+    pub enum PageKind { #[default] Home, Attack, Cast, Gear, Give, Stash, Wandering, Sheet, Encounter, Treasure, Hand, More, Settings, Setting, Room, Screen, Door, Trap, Power, Map, Use }
 }
 
 /// Stands for a name, which may be too long for an id. An id of the campaign's own would tell of hidden foes.

@@ -7,6 +7,7 @@ use crate::rules::magic::casting::repertoire;
 use crate::rules::party::sheet::Scores;
 use crate::rules::span::Span;
 use crate::rules::treasure::movement;
+use crate::view::items::spells_on;
 use crate::view::powers::in_brief;
 use strum::VariantArray;
 
@@ -284,10 +285,13 @@ impl Tell for GearList {
                 (gear.offhand(), "off hand"),
                 (gear.armour(), "worn"),
                 (gear.shield(), "on the arm"),
+                (gear.is_worn(item).then_some(item), "worn"),
             ];
             let places =
                 places.into_iter().filter(|(used, _)| *used == Some(item)).map(|(_, place)| place.to_owned());
-            let notes = list(item.dice(rules).map(ToString::to_string).into_iter().chain(places));
+            let notes = list(
+                item.dice(rules).map(ToString::to_string).into_iter().chain(places).chain(spells_on(item)),
+            );
             say!(pen, "• {}{}", gear::item(item), when(!notes.is_empty(), format!(" ({notes})")));
         }
         if gear.items.is_empty() {

@@ -56,10 +56,16 @@ impl Tell for Geared {
                     );
                 }
             }
-            Deed::Worn(worn) => say!(pen, "{name} puts on {}.", escape(&worn.label())),
+            Deed::Worn(worn, fates) => {
+                say!(pen, "{name} puts on {}.", escape(&worn.label()));
+                if worn.is_a_ring() && sheet.gear.has_too_many_rings() {
+                    say!(pen, "With more than two rings on, none works.");
+                }
+                fates.tell(pen)
+            }
             Deed::Stowed(stowed) => say!(pen, "{name} puts away {}.", escape(&stowed.label())),
         }
-        if matches!(self.deed, Deed::Wielded | Deed::Worn(_)) {
+        if matches!(self.deed, Deed::Wielded | Deed::Worn(..)) {
             let gear = &sheet.gear;
             pen.forbidden(
                 [gear.main(), gear.offhand(), gear.armour(), gear.shield()].into_iter().flatten(),

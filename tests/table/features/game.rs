@@ -50,6 +50,15 @@ impl Game {
         String::from_utf8(message.files[0].bytes.to_vec()).unwrap()
     }
 
+    /// Takes back the entry that this reply tells of, and all since.
+    pub async fn undo_from(&mut self, reply: &str) {
+        let entry =
+            reply.split('#').nth(1).and_then(|it| it.split(' ').next()).unwrap_or_else(|| panic!("{reply}"));
+        if !self.play(&format!("/undo {entry}")).await.contains("Undone") {
+            self.play("press Undo").await;
+        }
+    }
+
     pub async fn export(&mut self) -> Value {
         serde_json::from_str(&self.download("/campaign export").await).unwrap()
     }

@@ -209,3 +209,57 @@ async fn a_class_that_a_whole_copy_left_out_stays_out() {
     assert_says(&game.play("/char create Ael elf").await, &["There is no class"]);
     assert_says(&game.play("/char create Dur dwarf").await, &["level 1 dwarf"]);
 }
+
+/// Fen as its script leaves it, with what format 2 kept as words now working as powers.
+async fn assert_fen_plays_on(game: &mut Game) {
+    game.0.dice().set_policy(|sides| if sides == 20 { 19 } else { 1 });
+    assert_says(
+        &game.play("/gear list Gorm\n/sheet Gorm").await,
+        &["ring of protection +1 (worn)", "AC 8", "**lantern**"],
+    );
+    assert_says(&game.play("/use breath target:Gorm who:Red Dragon").await, &["Gorm", "**20**"]);
+    assert_says(
+        &game.play("/foe power target:Tomb Spider").await,
+        &["hurt only by magic", "save poison", "2 turns"],
+    );
+    assert_says(
+        &game.play("/foe power target:Troll\n/foe power target:Bog Hag").await,
+        &["regenerates 5", "wither (on hit)"],
+    );
+    assert_says(&game.play("/use name:strange wand target:Troll who:Wisp").await, &["Troll", "**3**"]);
+    assert_says(&game.play("/use name:potion of healing who:Gorm").await, &["Gorm heals **2**"]);
+    assert_says(&game.play("/damage 9 target:Wisp").await, &["**stunned** for 2 rounds"]);
+}
+
+#[tokio::test]
+async fn a_format_2_fight_keeps_its_foes_powers_and_its_items() {
+    let (mut game, _folder) = stored_game("format-2-late").await;
+    assert_fen_plays_on(&mut game).await;
+    game.play("/undo 3\npress Undo").await;
+    assert_eq!(game.export().await["characters"], Value::Array(vec![]));
+    game.play("in other:hall").await;
+    game.upload("campaign import", fs::read(fixture("format-2-late/export.json")).unwrap()).await;
+    assert_fen_plays_on(&mut game).await;
+}
+
+/// Ashes as its script leaves it, whether it came from the database or the export.
+async fn assert_ashes_plays_on(game: &mut Game) {
+    game.0.dice().set_policy(|sides| if sides == 20 { 2 } else { 1 });
+    assert_says(
+        &game.play("/gear list Wisp").await,
+        &["wand of cold (6 charges)", "lit torch", "strange ring 1 (worn)"],
+    );
+    assert_says(&game.play("/gear drop strange ring who:Wisp").await, &["cursed"]);
+    assert_says(&game.play("/use name:wand target:Hag who:Wisp").await, &["Hag", "5 charges left"]);
+    assert_says(&game.play("/use wail target:Wisp").await, &["**numb**", "1 use left"]);
+    assert_says(&game.play("/stash show\n/adventure list").await, &["20 gp", "Salt"]);
+}
+
+#[tokio::test]
+async fn a_format_3_game_plays_on_from_its_database_and_from_its_export() {
+    let (mut game, _folder) = stored_game("format-3").await;
+    assert_ashes_plays_on(&mut game).await;
+    game.play("in other:hall").await;
+    game.upload("campaign import", fs::read(fixture("format-3/export.json")).unwrap()).await;
+    assert_ashes_plays_on(&mut game).await;
+}

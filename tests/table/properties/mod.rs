@@ -16,6 +16,7 @@ mod armour_styles;
 mod clock;
 mod coins;
 mod dungeons;
+mod items;
 mod private_words;
 mod round_trips;
 mod secrets;

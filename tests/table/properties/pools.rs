@@ -91,6 +91,11 @@ pub fn texts(command: &str, option: &str, stat: &str) -> &'static [&'static str]
         ("foe" | "morale", "target") => FOES,
         ("attack" | "save" | "move" | "flee", "who") | (_, "target") => CREATURES,
         (_, "who") => CHARACTERS,
+        ("use", "name") => &["potion of healing", "holy water", "oil", "wand", "roar", "sword"],
+        ("gear", "does") => &["+1 to saves", "1d6 fire, save wands half", "frost (on hit): 1d4 cold"],
+        ("table", "steps") => &["1d4 damage", "save poison or asleep for 1 turn"],
+        ("gear", "charges") => &["3", "1d4"],
+        ("treasure", "kind") => &["potion", "ring", "sword"],
         ("effect", "name") => &["asleep", "blind", "prone", "hasted", "blessed", "invisible"],
         (_, "duration") => &["1 round", "3 rounds", "2 turns", "1d4 turns", "1 day"],
         ("skill", "name") | ("request", "name") => {

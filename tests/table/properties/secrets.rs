@@ -25,7 +25,11 @@ const HIDDEN_FOES: [&str; 7] =
     ["Lurker", "Skulker", "Goblin count:2", "Korra", "Ogre Mage", "Gobbler", "Wight"];
 
 /// A hidden foe's attack on anyone else is no secret: the table is told of "something unseen".
-const UNSEEN_ACTS: [&str; 18] = [
+const UNSEEN_ACTS: [&str; 22] = [
+    "/foe power target:Lurker text:hiss (2 a day): save spells or 1d4 cold",
+    "/foe power target:Ogre text:casts sleep; roar (once): save spells or afraid for 1 turn",
+    "/use hiss target:Skulker who:Lurker",
+    "/cast spell:sleep target:Skulker who:Lurker",
     "/effect add asleep target:Lurker duration:1 turn",
     "/effect add blind target:Skulker duration:1d4 rounds",
     "/cast level:1 damage:1d6 target:Skulker who:Lurker",

@@ -1,0 +1,7 @@
+//! Things that do something.
+
+pub mod curses;
+pub mod flames;
+pub mod making;
+pub mod using;
+pub mod wear;
