@@ -325,7 +325,7 @@ impl Campaign {
 
     /// How long the longest light in sight has left. One that never ends has the longest span there is.
     pub fn light_in(&self, scene: SceneId) -> Option<Span> {
-        let dropped = self.dropped_in(scene).into_iter().flat_map(|key| &self.stashes[key].items);
+        let dropped = self.stashes.dropped_in(scene).into_iter().flat_map(|key| &self.stashes[key].items);
         let on_the_ground = dropped.filter_map(|it| Some(it.burns_until? - self.scenes[scene].now()));
         let bearers =
             self.creatures.values().filter(|it| it.scene == scene && !it.is_hidden() && !it.is_retired());
