@@ -14,6 +14,7 @@ use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::settings::{ArmourStyle, Setting};
 use crate::rules::combat::armour;
 use crate::rules::combat::attack::{self, Attack, Mark, Verdict};
+use crate::rules::combat::pursuit::has_got_away;
 use crate::rules::combat::strike::{Approach, Strike};
 use crate::rules::creature::Who;
 use crate::rules::power::step::{Means, Power, When};
@@ -88,12 +89,16 @@ pub fn attack(
     let attackers = play.actors(Act::Attack, who)?;
     let gives_numbers = ac.is_some() || approach.weapon.is_some() || approach.modifier != 0;
     play.notes.discreet |= gives_numbers && attackers.iter().any(|id| play.creature(*id).is_foe());
+    let is_at_the_party = target.as_ref().is_some_and(|it| fold(it) == PARTY);
     let mut targets = target.map(|target| play.find_all(target)).transpose()?.unwrap_or_default();
     require_hit_points(play, &targets)?;
     if let Some(own) = targets.first().filter(|_| targets.iter().all(|id| attackers.contains(id))) {
         return Err(Refused::OwnTarget(play.creature(*own).name.clone()).into());
     }
     targets.retain(|id| !attackers.contains(id));
+    if is_at_the_party && !targets.iter().all(|id| has_got_away(play.creature(*id))) {
+        targets.retain(|id| !has_got_away(play.creature(*id)));
+    }
     // The fallen are attacked only when they are all that was named.
     let any_stands = targets.iter().any(|id| play.creature(*id).is_standing());
     let is_fair_game = if any_stands { Creature::is_standing } else { Creature::is_alive };

@@ -15,7 +15,7 @@ const CURSED: &str = "cursed";
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{0} cannot put aside {1}, or fight with another weapon in its place: it is cursed. *Remove Curse* frees them, and so does a GM's `/effect end cursed`."
+    "{0} cannot put aside {1}: it is cursed. *Remove Curse* frees them, and so does a GM's `/effect end cursed`."
 )]
 struct Bound(Name, Name);
 

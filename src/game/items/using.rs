@@ -220,7 +220,7 @@ pub fn use_item(
         used.fates = curses::after_putting_on(play, id, &item)?;
     }
     if is_strange {
-        play.offer_to_gm(Offer::Identify { item: item.name.clone() });
+        play.offer(Offer::Identify { item: item.name.clone() });
     }
     // Putting it on may have spent some of it.
     magic = wear::carried(play, id, &item).and_then(|it| it.magic(&rules)).unwrap_or(magic);

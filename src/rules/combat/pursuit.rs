@@ -39,6 +39,13 @@ pub fn is_running(creature: &Creature) -> bool {
     creature.effects.0.iter().any(is_fleeing)
 }
 
+/// The effect on a runner for the round in which they can still be struck.
+pub const BACK_TURNED: &str = "back turned";
+
+pub fn has_got_away(creature: &Creature) -> bool {
+    is_running(creature) && creature.effects.0.iter().all(|it| it.name.as_typed() != BACK_TURNED)
+}
+
 /// The percentage chance to evade outdoors. Each side is its number and its rate.
 pub fn evasion(
     (fleeing, own_rate): (usize, i64),

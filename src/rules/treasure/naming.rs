@@ -56,7 +56,11 @@ fn count_in(name: &str) -> Option<(i64, Range<usize>)> {
 
 /// The name with another number of charges in it, if it has one.
 pub fn recounted(name: &str, left: i64) -> Option<String> {
-    count_in(name).map(|(_, at)| format!("{}{left}{}", &name[..at.start], &name[at.end..]))
+    let (_, at) = count_in(name)?;
+    let rest = name[at.end..].trim_start();
+    let (noun, rest) = rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
+    let plural = if left == 1 { "" } else { "s" };
+    Some(format!("{}{left} {}{plural}{rest}", &name[..at.start], noun.trim_end_matches(['s', 'S'])))
 }
 
 pub fn without_charges(name: &str) -> String {

@@ -131,7 +131,7 @@ pub fn identify(here: Here, item: Name) -> Terms {
     let mut carried =
         here.campaign.creatures.values().filter_map(Creature::sheet).flat_map(|it| &it.gear.items);
     let applies = carried.any(|it| it.is_strange() && it.name == item);
-    Terms::new(format!("Reveal {}", item.as_typed()), applies, move |play, _| {
+    Terms::new(format!("Reveal {} (GM)", item.as_typed()), applies, move |play, _| {
         haul::reveal(play, item.as_typed())
     })
     .of_gm(Manner::Discreet)
