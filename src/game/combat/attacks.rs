@@ -6,6 +6,7 @@ use crate::campaign::tables::Hook;
 use crate::game::effects::{Lifted, break_cover};
 use crate::game::health::wounds::require_hit_points;
 use crate::game::items::{curses, wear};
+use crate::game::pick::PARTY;
 use crate::game::powers::fate::Fate;
 use crate::game::powers::resolve::{offer_to_settle, react, resolve, spend, trigger};
 use crate::game::powers::source::Source;

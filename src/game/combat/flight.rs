@@ -7,7 +7,7 @@ use crate::game::treasure::gear::Geared;
 use crate::game::treasure::ground;
 use crate::rules::book::conditions::Traits;
 use crate::rules::book::figures::Within;
-use crate::rules::combat::pursuit::BACK_TURNED;
+use crate::rules::combat::pursuit::STILL_IN_REACH;
 use crate::rules::combat::pursuit::{FLEEING, FLIGHT, is_running};
 use crate::rules::effects::Effect;
 use crate::rules::span::Span;
@@ -120,7 +120,7 @@ fn run(play: &mut Play, id: CreatureId, is_exposed: bool) -> Refusable<()> {
     let back_turned = Effect {
         does,
         source: fleeing.source.clone(),
-        ..Effect::named(&Name::new(BACK_TURNED)?, &play.rules)
+        ..Effect::named(&Name::new(STILL_IN_REACH)?, &play.rules)
     };
     let creature = play.campaign.creatures.edit(id);
     creature.effects.add(fleeing)?;

@@ -40,10 +40,10 @@ pub fn is_running(creature: &Creature) -> bool {
 }
 
 /// The effect on a runner for the round in which they can still be struck.
-pub const BACK_TURNED: &str = "back turned";
+pub const STILL_IN_REACH: &str = "back turned";
 
 pub fn has_got_away(creature: &Creature) -> bool {
-    is_running(creature) && creature.effects.0.iter().all(|it| it.name.as_typed() != BACK_TURNED)
+    is_running(creature) && creature.effects.0.iter().all(|it| it.name.as_typed() != STILL_IN_REACH)
 }
 
 /// The percentage chance to evade outdoors. Each side is its number and its rate.
