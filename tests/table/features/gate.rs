@@ -91,8 +91,8 @@ async fn let_through(game: &mut Game, user: &str, lines: &[&'static str]) -> Vec
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_command_with_an_actor_is_tried_here() {
-    let game = Game::empty().await;
-    let with_an_actor = game.0.commands().iter().filter(|it| it.options.iter().any(|it| it.name == "who"));
+    let commands = Game::empty().await.0.commands();
+    let with_an_actor = commands.iter().filter(|it| it.options.iter().any(|it| it.name == "who"));
     let is_tried = |name: &String| {
         ACTS.iter().chain(&OWNERS_OWN).any(|line| format!("{line} ").starts_with(&format!("/{name} ")))
             || OTHERS.split(", ").any(|known| name.starts_with(known))
