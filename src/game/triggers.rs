@@ -5,6 +5,7 @@ use crate::campaign::offer::Offer;
 use crate::game::adventure::tries::{self, Settled};
 use crate::game::combat::flight;
 use crate::game::combat::foes::count_as_defeated;
+use crate::game::combat::foes::count_as_undefeated;
 use crate::game::exploration::delve::Darkness;
 use crate::game::exploration::leaving::Left;
 use crate::game::exploration::rolling::Befell;
@@ -70,12 +71,17 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
         })
         .map(|(id, ..)| id)
         .collect();
+    let risen: Vec<_> = changed()
+        .filter(|(_, before, after)| before.can_be_finished() && after.is_alive())
+        .map(|(id, ..)| id)
+        .collect();
     let left: BTreeSet<_> = changed()
         .filter(|(_, before, after)| before.scene != after.scene)
         .map(|(_, before, _)| before.scene)
         .collect();
     let morale_is_due = changed().any(|(.., after)| after.is_foe()) && is_morale_due(play);
     slain.into_iter().for_each(|id| count_as_defeated(play, id));
+    risen.into_iter().for_each(|id| count_as_undefeated(play, id));
     if morale_is_due {
         play.offer(Offer::Morale { day: play.scene().day });
     }

@@ -261,6 +261,14 @@ impl Creature {
             .sheet()
             .and_then(|it| it.gear.items.iter().find(|it| weapon.is_some_and(|key| *key == it.key())));
         let mut armed = Cow::Borrowed(self);
+        let is_of_another = |effect: &Effect| {
+            let mut weapons =
+                self.sheet().into_iter().flat_map(|it| &it.gear.items).filter(|it| it.dice(rules).is_some());
+            effect.item.as_ref().is_some_and(|key| Some(key) != weapon && weapons.any(|it| it.key() == *key))
+        };
+        if self.effects.0.iter().any(is_of_another) {
+            armed.to_mut().effects.end(is_of_another);
+        }
         if let Some((item, magic)) =
             item.and_then(|it| Some((it, it.magic(rules).filter(|it| it.blow != Traits::default())?)))
         {
@@ -309,6 +317,11 @@ impl Creature {
             now.level = limits::LEVEL.clamp(now.level + self.traits().map(|it| it.levels.0).sum::<i64>());
         }
         Ok(sheet)
+    }
+
+    /// Dead for now, like a troll that has yet to be burnt.
+    pub fn can_be_finished(&self) -> bool {
+        !self.is_alive() && self.has(|it| it.while_dead && !it.ended_by.is_empty())
     }
 
     pub fn is_hidden(&self) -> bool {

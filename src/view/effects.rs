@@ -35,7 +35,8 @@ fn doings(does: &Traits) -> String {
 
 /// `**blind** for 2 turns (-4 to hit)`.
 pub fn in_full(effect: &Effect) -> String {
-    let doings = doings(&effect.does);
+    // Which foes it bites would tell what an unrevealed thing is, or what a foe is.
+    let doings = doings(&Traits { bane: Default::default(), ..effect.does.clone() });
     let doings = when(!doings.is_empty(), format!(" ({doings})"));
     format!(
         "**{}**{}{}{doings}",

@@ -30,7 +30,7 @@ impl Tell for ItemUsed {
             (_, Some(drinker)) => say!(pen, "{who} gives {drinker} **{name}** to drink."),
             (Form::Potion, _) => say!(pen, "{who} drinks **{name}**."),
             (Form::Scroll, _) => say!(pen, "{who} reads **{name}**."),
-            _ if self.was_put_on => say!(pen, "{who} puts on **{name}**."),
+            _ if self.was_put_on && self.form.is_put_on() => say!(pen, "{who} puts on **{name}**."),
             _ => say!(pen, "{who} uses **{name}**{}.", with(": ", self.power.as_ref())),
         }
         if !self.spells.is_empty() {

@@ -195,6 +195,18 @@ pub fn count_as_defeated(play: &mut Play, id: CreatureId) {
     }
 }
 
+/// For one that has risen again. What has been banked stays so.
+pub fn count_as_undefeated(play: &mut Play, id: CreatureId) {
+    let creature = play.campaign.creatures.edit(id);
+    if let Role::Foe(foe) = &mut creature.role {
+        let (unbanked, xp) =
+            (&mut play.campaign.scenes.edit(creature.scene).unbanked, foe.experience(&play.rules));
+        if foe.is_defeated && unbanked.foes_xp >= xp {
+            (foe.is_defeated, unbanked.foes_xp) = (false, unbanked.foes_xp - xp);
+        }
+    }
+}
+
 pub fn take_away(play: &mut Play, mut ids: Vec<CreatureId>, defeated: bool) -> Refusable<Removed> {
     play.require_gm()?;
     ids.retain(|id| play.campaign.creatures.get(id).is_some_and(|it| it.scene == play.scene));

@@ -13,6 +13,7 @@ use crate::game::powers::fate::Fate;
 use crate::game::powers::resolve::{release, resolve};
 use crate::game::powers::source::{POTION, Source};
 use crate::game::prelude::*;
+use crate::markdown::plain;
 use crate::rules::book::items::Form;
 use crate::rules::combat::strike::Approach;
 use crate::rules::effects::Effect;
@@ -156,19 +157,18 @@ fn chosen(item: &Item, magic: &Magic, typed: Option<&str>) -> Refusable<Option<H
     }
 }
 
-/// Whoever cannot speak for themselves may be given anything. Anyone else's character takes only what is known to help.
+/// Whoever cannot speak for themselves may be given anything. Anyone else's character takes only a known cure.
 fn require_a_drinker(play: &Play, targets: &[CreatureId], item: &Item, magic: &Magic) -> Refusable<()> {
     let is_a_friend = |id: &CreatureId| play.is_gm() || !play.creature(*id).is_opponent();
     ensure!(targets.len() <= 1 && targets.iter().all(is_a_friend), Refused::NotADrinker);
-    let harms = |it: &Held| {
-        Step::walk(&it.steps)
-            .iter()
-            .any(|it| matches!(it, Step::Save { .. } | Step::Damage { .. } | Step::Slay))
+    let helps = |it: &Held| {
+        let is_a_cure = |it: &&Step| matches!(it, Step::Heal(_) | Step::Cure(_) | Step::If { .. });
+        matches!(it.means, Means::Steps) && Step::walk(&it.steps).iter().all(is_a_cure)
     };
     let is_awake = targets.iter().any(|id| play.creature(*id).can_act());
     match play
         .anothers_character(targets)
-        .filter(|_| is_awake && (item.is_strange() || magic.powers.iter().any(harms)))
+        .filter(|_| is_awake && (item.is_strange() || !magic.powers.iter().all(helps)))
     {
         Some(other) => Err(Refused::Unwilling(other.clone()).into()),
         None => Ok(()),
@@ -197,13 +197,17 @@ pub fn use_item(
     if form == Form::Potion {
         require_a_drinker(play, &targets, &item, &magic)?;
     }
+    let is_in_use = play.creature(id).character()?.gear.is_in_use(&item);
+    if form == Form::Arms && !is_in_use && item.dice(&rules).is_some() {
+        play.apply(id, |it, rules, _| it.character_mut()?.gear.wield(&item, None, rules))?;
+    }
     let mut used = ItemUsed {
         who: play.creature(id).name.clone(),
         drinker: targets
             .first()
             .filter(|it| form == Form::Potion && **it != id)
             .map(|it| play.creature(*it).name.clone()),
-        was_put_on: magic.form.is_put_on() && !play.creature(id).character()?.gear.is_in_use(&item),
+        was_put_on: !is_in_use && item.can_be_put_on(&rules) && (form.is_put_on() || magic.form.is_put_on()),
         item: item.clone(),
         form,
         power: None,
@@ -254,40 +258,68 @@ pub fn use_item(
     let lacks_a_target = targets.is_empty() && power.needs_a_target() && matches!(power.means, Means::Steps);
     ensure!(is_strange || !lacks_a_target, Refused::NoTarget(item.name.clone()));
     magic.roll_contents(&rules, &mut play.cup.secret())?;
-    let (source, mut is_spent) = (wear::source_of(play, id, &item, magic.form), true);
+    if magic != before {
+        wear::remember(play, id, &item, magic.clone())?;
+    }
+    let aim = Aimed { target, targets, approach };
+    match release_on(play, id, &mut used, magic.form, &power, aim) {
+        Ok(true) => (used.charges_left, used.left) = wear::spend(play, id, &item, magic, &power)?,
+        Ok(false) => {}
+        Err(refusal) if is_strange => {
+            used.fates.push(Fate::for_gm(Some(item.name.clone()), plain(&refusal.to_string())))
+        }
+        Err(refusal) => return Err(refusal),
+    }
+    Ok(used)
+}
+
+struct Aimed<'a> {
+    /// As it was typed.
+    target: Option<String>,
+    targets: Vec<CreatureId>,
+    approach: &'a Approach,
+}
+
+/// Returns whether that took a use. A blow that misses takes none.
+fn release_on(
+    play: &mut Play,
+    id: CreatureId,
+    used: &mut ItemUsed,
+    form: Form,
+    power: &Held,
+    Aimed { target, targets, approach }: Aimed,
+) -> Refusable<bool> {
+    let (item, source) = (&used.item, wear::source_of(play, id, &used.item, form));
+    // Nobody misses a troll that lies regrowing.
+    let are_fallen = !targets.is_empty() && targets.iter().all(|id| play.creature(*id).can_be_finished());
     match &power.means {
-        Means::Attack { from_afar, .. } => {
-            let (weapon, power) = (Some(item.label()), Some(power.clone()));
-            let exchange = attacks::attack(
-                play,
-                id.into(),
-                target,
-                None,
-                &Approach { weapon, power, is_by_an_item: true, ..approach.clone() },
-            )?;
+        Means::Attack { from_afar, .. } if !(are_fallen && form == Form::Flask) => {
+            let approach = Approach {
+                weapon: Some(item.label()),
+                power: Some(power.clone()),
+                is_by_an_item: true,
+                ..approach.clone()
+            };
+            let exchange = attacks::attack(play, id.into(), target, None, &approach)?;
             let mut swings = exchange.volleys.iter().flat_map(|it| &it.swings);
-            is_spent = *from_afar || swings.any(|it| it.attack.has_hit() || it.attack.ac.is_none());
+            let is_spent = *from_afar || swings.any(|it| it.attack.has_hit() || it.attack.ac.is_none());
             used.attack = Some(exchange);
+            return Ok(is_spent);
         }
         Means::Cast { spell, level } => {
             let mut cast =
-                casting::cast_from_item(play, source, spell, *level, magic.form == Form::Scroll, target)?;
-            if is_strange {
+                casting::cast_from_item(play, source, spell, *level, form == Form::Scroll, target)?;
+            if item.is_strange() {
                 (cast.spell, cast.level, cast.rule.note) = (None, None, None);
             }
             used.spell = Some(Box::new(cast));
         }
-        Means::Steps if lacks_a_target => used
+        _ if targets.is_empty() && power.needs_a_target() => used
             .fates
             .push(Fate::for_gm(Some(item.name.clone()), format!("it was aimed at nobody: {}", power.text))),
-        Means::Steps => used.fates.extend(carry_out(play, id, &source, &power, &targets)?),
+        _ => used.fates.extend(carry_out(play, id, &source, power, &targets)?),
     }
-    if is_spent {
-        (used.charges_left, used.left) = wear::spend(play, id, &item, magic, &power)?;
-    } else if magic != before {
-        wear::remember(play, id, &item, magic)?;
-    }
-    Ok(used)
+    Ok(true)
 }
 
 fn carry_out(

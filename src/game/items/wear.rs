@@ -33,10 +33,15 @@ pub fn spend(
     play: &mut Play,
     id: CreatureId,
     item: &Item,
-    mut magic: Magic,
+    magic: Magic,
     power: &Held,
 ) -> Refusable<(Option<i64>, Option<i64>)> {
     let until_dawn = play.scene().until_dawn();
+    // Another of its powers may have gone off meanwhile.
+    let mut magic = carried(play, id, item)
+        .and_then(|it| it.kept_magic)
+        .filter(|it| it.charges_left().is_some())
+        .map_or(magic, |it| *it);
     magic.powers.iter_mut().filter(|it| it.name.matches(power.counter())).for_each(|it| it.spend(until_dawn));
     if let Some(left) = magic.charges_left().filter(|_| !power.is_free) {
         magic.set_charges((left - 1).max(0))?;
@@ -128,7 +133,8 @@ pub fn source_of(play: &Play, id: CreatureId, item: &Item, form: Form) -> Source
     let is_magic = form != Form::Flask;
     Source {
         harm: Harm::default().and_if(is_magic, "magic").and_if(is_magic && form != Form::Potion, "spell"),
-        hides_effects: item.is_strange(),
+        // What it does to anyone else is there to be seen.
+        hides_effects: item.is_strange() && (form == Form::Potion || form.is_put_on()),
         is_aimed: true,
         is_a_potion: form == Form::Potion,
         item: matches!(form, Form::Ring | Form::Worn | Form::Arms).then(|| item.key()),

@@ -58,8 +58,8 @@ impl<'a> Plan<'a> {
         let mut targets =
             named.unwrap_or_else(|| Vec::from_iter((rule.helps || rule.heal.is_some()).then_some(caster)));
         // By post, a friend has often slain a target first.
-        if targets.iter().any(|id| play.creature(*id).is_alive()) {
-            targets.retain(|id| rule.raises || play.creature(*id).is_alive());
+        if targets.iter().any(|id| can_take(play, *id, rule)) {
+            targets.retain(|id| rule.raises || can_take(play, *id, rule));
         } else if rule.level.0 > 0 && !rule.raises && rule.cures.is_empty() {
             play.require_any_alive(&targets)?;
             targets.iter().try_for_each(|id| play.creature(*id).require_alive())?;
@@ -83,7 +83,10 @@ impl<'a> Plan<'a> {
         };
         let amount = dice.map(read).transpose()?;
         match (&rule.damage, &rule.heal) {
-            (Some(_), _) => require_hit_points(play, &targets)?,
+            (Some(_), _) => require_hit_points(
+                play,
+                &Vec::from_iter(targets.iter().copied().filter(|id| !play.creature(*id).can_be_finished())),
+            )?,
             (_, Some(_)) => require_may_heal(play, &targets)?,
             _ => {}
         }
@@ -113,7 +116,7 @@ impl<'a> Plan<'a> {
         source.has_secret_dice = is_telling || source.hides_effects || play.are_hidden(&[self.caster]);
         (source.allows_no_save, source.save_modifier) =
             (casting == Some(Casting::Flawless), -i64::from(casting == Some(Casting::Passed)));
-        self.targets.retain(|id| play.creature(*id).is_alive() || rule.raises);
+        self.targets.retain(|id| can_take(play, *id, rule) || rule.raises);
         let warded = match rule.helps || rule.heal.is_some() {
             true => vec![],
             false => wear::ward_off(play, source, &mut self.targets)?,
@@ -185,4 +188,8 @@ impl<'a> Plan<'a> {
         }
         Ok(Some(outcome))
     }
+}
+
+fn can_take(play: &Play, id: CreatureId, rule: &SpellRule) -> bool {
+    play.creature(id).is_alive() || play.creature(id).can_be_finished() && rule.damage.is_some()
 }

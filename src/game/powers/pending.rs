@@ -68,14 +68,24 @@ fn summon(play: &mut Play, monster: &Name, count: i64, side: Side, is_hidden: bo
 fn release_the_held(play: &mut Play) -> Vec<Fate> {
     let creatures = &play.campaign.creatures;
     let has_gone = |(_, before, after): (_, Option<&Creature>, Option<&Creature>)| {
-        before.is_some_and(|before| after.is_none_or(|it| it.scene != before.scene || !it.is_alive()))
+        before.is_some_and(|before| {
+            after.is_none_or(|it| {
+                it.scene != before.scene || !it.is_alive() || it.is_hidden() && !before.is_hidden()
+            })
+        })
     };
     if !creatures.changed().any(has_gone) {
         return vec![];
     }
     // A charm holds at any distance, and a grip does not.
     let is_loose = |bearer: &Creature, effect: &Effect| {
-        let holds = |it: &Creature| it.is_alive() && (it.scene == bearer.scene || effect.does.changes_side);
+        let is_left_behind = |it: &Creature| {
+            it.is_hidden()
+                && effect.held_by.and_then(|id| creatures.before(id)).is_some_and(|it| !it.is_hidden())
+        };
+        let holds = |it: &Creature| {
+            it.is_alive() && (it.scene == bearer.scene && !is_left_behind(it) || effect.does.changes_side)
+        };
         effect.held_by.is_some_and(|holder| !creatures.get(&holder).is_some_and(holds))
     };
     let loose = creatures.iter().flat_map(|(id, it)| {

@@ -24,6 +24,7 @@ use crate::rules::power::step::{Aim, Infliction, Power, Reach, Step, Test, When}
 use crate::rules::power::step_notation::filled;
 use crate::rules::save::Save;
 use crate::secret::Secret;
+use crate::text::list;
 
 /// Carries out the steps on each target in turn. Damage and healing are rolled once for all of them.
 pub fn resolve(
@@ -222,6 +223,7 @@ impl Run<'_, '_, '_> {
             Step::Save { kind, modifier, failed, passed } if target.is_alive() => {
                 self.save(source, (*kind, *modifier), (failed, passed), id)?
             }
+            Step::Save { failed, .. } if target.can_be_finished() => self.steps(source, failed, id)?,
             Step::Damage { amount, kinds, is_halved } => {
                 self.damage(source, amount, kinds, *is_halved, id)?
             }
@@ -229,7 +231,7 @@ impl Run<'_, '_, '_> {
                 self.fates.push(Fate::unaffected(target.who(), "no spell heals them".to_owned()))
             }
             Step::Heal(amount) if is_alive => {
-                let (amount, _) = self.roll_once("Healing", amount, source)?;
+                let (amount, _) = self.roll_once("Healing", amount, &[], source)?;
                 let change = self.play.apply(id, |it, rules, cup| wounds::heal(it, amount, rules, cup));
                 self.fates.push(Fate::Healed(amount, change));
             }
@@ -248,6 +250,7 @@ impl Run<'_, '_, '_> {
                     Fate::Changed(change),
                     Fate::for_gm(Some(self.play.creature(id).name.clone()), format!("it loses {levels} HD")),
                 ]);
+                self.after_death(source, id)?
             }
             Step::Drain { levels, midway } if is_alive => {
                 let drained =
@@ -256,7 +259,8 @@ impl Run<'_, '_, '_> {
                 self.fates.push(Fate::Drained(Box::new(drained)));
             }
             Step::Slay if target.is_alive() => {
-                self.fates.push(Fate::Changed(self.play.apply(id, |it, _, cup| wounds::kill(it, cup))))
+                self.fates.push(Fate::Changed(self.play.apply(id, |it, _, cup| wounds::kill(it, cup))));
+                self.after_death(source, id)?
             }
             // Only a GM brings a foe back.
             Step::Raise
@@ -290,6 +294,14 @@ impl Run<'_, '_, '_> {
             }
             Step::TellGm { words, may } => self.tell_gm(source, words, may.as_deref(), id)?,
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// For a death that no damage dealt.
+    fn after_death(&mut self, source: &Source, id: CreatureId) -> Refusable<()> {
+        if !self.play.creature(id).is_alive() && !source.is_a_reaction {
+            self.fates.extend(react(self.play, id, None, &source.harm.clone().and("death"))?);
         }
         Ok(())
     }
@@ -334,9 +346,11 @@ impl Run<'_, '_, '_> {
         &mut self,
         what: &'static str,
         amount: &str,
+        kinds: &[Name],
         source: &Source,
     ) -> Refusable<(i64, DiceCount)> {
-        if let Some((_, total, dice)) = self.rolled.iter().find(|(known, ..)| known == amount) {
+        let key = format!("{what} {amount} {}", list(kinds));
+        if let Some((_, total, dice)) = self.rolled.iter().find(|(known, ..)| *known == key) {
             return Ok((*total, *dice));
         }
         let before = self.play.cup.throws.count();
@@ -344,7 +358,7 @@ impl Run<'_, '_, '_> {
         let (total, dice) =
             (thrown.total, if has_dice { self.play.cup.throws.count().since(before) } else { source.dice });
         self.fates.extend(has_dice.then(|| Fate::Rolled(what, Secret::when(source.has_secret_dice, thrown))));
-        self.rolled.push((amount.to_owned(), total, dice));
+        self.rolled.push((key, total, dice));
         Ok((total, dice))
     }
 
@@ -431,8 +445,8 @@ impl Run<'_, '_, '_> {
         }
         let (always_saves, resisting) =
             (defence::always_saves(target, &harm), defence::save_modifiers(target, &harm));
-        if let Some(Step::Damage { amount, .. }) = failed.first() {
-            self.roll_once("Damage", amount, source)?;
+        if let Some(Step::Damage { amount, kinds, .. }) = failed.first() {
+            self.roll_once("Damage", amount, kinds, source)?;
         }
         if source.allows_no_save && !always_saves {
             return self.steps(source, failed, id);
@@ -467,7 +481,7 @@ impl Run<'_, '_, '_> {
                 offer_to_settle(self.play, None, id, &format!("damage {amount}"), true);
             }
         } else {
-            let (rolled, dice) = self.roll_once("Damage", amount, source)?;
+            let (rolled, dice) = self.roll_once("Damage", amount, kinds, source)?;
             let lessened = if source.passes_defences {
                 rolled
             } else {

@@ -77,14 +77,16 @@ fn is_known(play: &Play, stash: &Stash) -> bool {
         || stash.kept == Kept::Aboveground && is_open(stash.scene) && is_open(play.scene)
 }
 
-fn is_in_reach(play: &Play, kept: &Kept) -> bool {
+fn is_in_reach(play: &Play, stash: &Stash) -> bool {
     let (is_underground, is_peace) = (play.scene().delve.is_some(), play.scene().fight.is_none());
     let goes_underground = |kind: &Name| {
         play.rules.book.carriers.get(kind.as_typed()).is_some_and(|(_, it)| it.goes_underground)
     };
-    match kept {
+    match &stash.kept {
         Kept::Aboveground => is_peace && !is_underground,
-        Kept::Underground => is_peace,
+        Kept::Underground => {
+            is_peace && stash.room.is_none_or(|room| Some(room) == play.campaign.room_of(play.scene))
+        }
         Kept::Carried(kind) => !is_underground || goes_underground(kind),
         Kept::Dropped => true,
         Kept::LeftBehind => false,
@@ -93,7 +95,7 @@ fn is_in_reach(play: &Play, kept: &Kept) -> bool {
 
 /// The bot has no map of where things are, so a GM's word settles it.
 fn require_reach(play: &Play, stash: &Stash) -> Refusable<()> {
-    ensure!(play.is_gm() || is_in_reach(play, &stash.kept), Refused::OutOfReach(stash.name.clone()));
+    ensure!(play.is_gm() || is_in_reach(play, &stash), Refused::OutOfReach(stash.name.clone()));
     Ok(())
 }
 
@@ -107,7 +109,7 @@ fn known(play: &Play) -> Vec<(Option<i64>, Shown)> {
     let unloaded = unloaded
         .map(|it| (None, Stash::new(it.name.clone(), play.scene, Kept::Carried(it.kind.clone())), Some(it)));
     let shown = |(key, stash, team): (_, Stash, Option<&Team>)| {
-        (key, Shown { is_in_reach: is_in_reach(play, &stash.kept), stash, team: team.cloned() })
+        (key, Shown { is_in_reach: is_in_reach(play, &stash), stash, team: team.cloned() })
     };
     let is_gone =
         |it: &Shown| matches!(it.stash.kept, Kept::Carried(_)) && it.team.is_none() && it.stash.is_empty();
@@ -119,7 +121,7 @@ fn shown(play: &Play, key: i64) -> Shown {
         play.campaign.stashes[key].clone(),
         carriers::teams(play).into_iter().find(|it| it.stash == Some(key)),
     );
-    Shown { is_in_reach: is_in_reach(play, &stash.kept), stash, team }
+    Shown { is_in_reach: is_in_reach(play, &stash), stash, team }
 }
 
 /// By its whole name, or else by the start of a word in it, or by its kind of beast.
@@ -154,7 +156,8 @@ fn begin(play: &mut Play, name: Name) -> Refusable<Stash> {
         None if play.scene().delve.is_some() => Kept::Underground,
         None => Kept::Aboveground,
     };
-    Ok(Stash::new(name, play.scene, kept))
+    let room = play.campaign.room_of(play.scene).filter(|_| kept == Kept::Underground);
+    Ok(Stash { room, ..Stash::new(name, play.scene, kept) })
 }
 
 fn keep(play: &mut Play, stash: Stash) -> Refusable<i64> {

@@ -230,7 +230,7 @@ impl Approach {
                 }
             }
         }
-        let times = if creature.has(|does| does.hasted) { 2 } else { 1 };
+        let times = if creature.has(|does| does.hasted) && !self.is_by_an_item { 2 } else { 1 };
         let share = if creature.has(|does| does.slowed) { 2 } else { 1 };
         Ok(strikes.iter().cycle().take((strikes.len() * times).div_ceil(share)).cloned().collect())
     }
@@ -318,7 +318,7 @@ impl Approach {
             &Modifiers::default(),
         );
         let blow = if item.is_some_and(|it| it.apparent_form(rules) != Form::Flask) {
-            Blow { edge: Edge::Magic, ..blow }
+            Blow { edge: Edge::Magic, item: item.map(Item::key), ..blow }
         } else {
             blow
         };

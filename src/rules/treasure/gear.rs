@@ -316,12 +316,8 @@ impl Gear {
         if let Some(key) = self.worn.iter().find(|key| self.items.iter().all(|it| it.key() != **key)) {
             return Err(Refused::InUseButNotCarried(key.clone()).into());
         }
-        let worn = self.items.iter().filter(|it| self.is_worn(it));
-        [self.armour(), self.shield()]
-            .into_iter()
-            .flatten()
-            .chain(worn)
-            .try_for_each(|item| gear.wear(item, rules))?;
+        gear.worn.clone_from(&self.worn);
+        [self.armour(), self.shield()].into_iter().flatten().try_for_each(|item| gear.wear(item, rules))?;
         Ok(gear)
     }
 }

@@ -96,13 +96,11 @@ impl Item {
         Modifiers::default().with_veiled(self.truly.as_ref().map_or(0, |it| it.disclose().1), "magic", true)
     }
 
-    /// What a ring of protection adds to armour class and saves.
+    /// What a ring of protection adds to armour class and saves. With no figure it is +1.
     pub fn protection(&self, rules: &Rules) -> Option<Modifiers> {
-        if self.bonus == 0 && self.truly.is_none() {
-            return None;
-        }
         let word = self.standard(rules)?.protects.as_ref()?;
         let (name, bonus) = self.true_name();
+        let bonus = if bonus == 0 { 1 } else { bonus };
         name.key()
             .contains(word.key())
             .then(|| Modifiers::default().with_veiled(bonus, word.as_typed(), self.truly.is_some()))
@@ -168,7 +166,11 @@ impl Item {
     }
 
     pub fn is_a_ring(&self) -> bool {
-        self.kept_magic.as_ref().map(|it| it.form).or(naming::form_named(self.name.as_typed()))
+        self.kept_magic
+            .as_ref()
+            .filter(|_| !self.is_strange())
+            .map(|it| it.form)
+            .or(naming::form_named(self.name.as_typed()))
             == Some(Form::Ring)
     }
 

@@ -54,6 +54,10 @@ fn count_in(name: &str) -> Option<(i64, Range<usize>)> {
     })
 }
 
+pub fn charges_in(name: &str) -> Option<Formula> {
+    Formula::parse(&count_in(name)?.0.to_string(), &NoScope).ok()
+}
+
 /// The name with another number of charges in it, if it has one.
 pub fn recounted(name: &str, left: i64) -> Option<String> {
     let (_, at) = count_in(name)?;
@@ -113,7 +117,7 @@ fn bane_in(name: &str) -> Option<(String, &str)> {
                 .filter(|it| !it.is_empty())
         };
         let kinds: Vec<_> = kinds.split(',').filter_map(plain).collect();
-        (is_among(&fold(against), AGAINST) && !kinds.is_empty()).then_some(())?;
+        (words(against).iter().any(|it| is_among(it, AGAINST)) && !kinds.is_empty()).then_some(())?;
         Some((format!("{:+} vs {}", number(bonus)?, kinds.join("/")), &name[..at]))
     })
 }
@@ -131,6 +135,7 @@ fn spells_in(name: &str, book: &Figures) -> Option<Vec<Name>> {
         match (1..=rest.len().min(5)).rev().find_map(|length| Some((whole(length)?.0, length))) {
             Some((spell, length)) => (spells, rest) = ([spells, vec![spell]].concat(), &rest[length..]),
             None if form_named(first).is_some()
+                || number(first).is_some()
                 || is_among(first, IDLE)
                 || is_among(first, SAID_OF_A_SCROLL) =>
             {
@@ -172,14 +177,14 @@ fn of_spells(name: &str, book: &Figures) -> Option<ItemRule> {
 
 /// `kind` is `armour`, `shield` or `weapon`, for a thing that is one.
 pub fn item_rule(name: &str, bonus: i64, kind: Option<&str>, book: &Figures) -> Option<ItemRule> {
-    let (own, charges) = (without_charges(name), count_in(name).map(|(count, _)| count));
+    let (own, charges) = (without_charges(name), charges_in(name));
     let is_cursed = words(&own).iter().any(|it| it == "cursed");
     let (bane, own) = bane_in(&own).map_or((None, &own[..]), |(bane, rest)| (Some(bane), rest));
-    // A second of one name has a number, and a bracket with no figure in it may be only its looks.
-    let unnumbered = own.trim_end_matches(|c: char| c.is_ascii_digit());
-    let bare = own.split_once('(').filter(|(_, rest)| !rest.contains(char::is_numeric) && kind.is_none());
-    let names =
-        [own, unnumbered, &own.to_lowercase().replace("cursed", ""), bare.map_or(own, |(bare, _)| bare)];
+    // A second of one name has a number, and a bracket may hold the true name of a thing that looks like another.
+    let unnumbered =
+        own.rsplit_once(' ').filter(|(_, last)| number(last).is_some()).map_or(own, |(rest, _)| rest);
+    let bracket = own.split_once('(').map(|(_, rest)| rest).filter(|it| form_named(it).is_some());
+    let names = [unnumbered, own, &own.to_lowercase().replace("cursed", ""), bracket.unwrap_or(own)];
     let by_bonus = kind
         .filter(|_| is_cursed && bonus < 0)
         .and_then(|kind| book.items.get(&format!("cursed {kind} {bonus}")));
@@ -191,8 +196,7 @@ pub fn item_rule(name: &str, bonus: i64, kind: Option<&str>, book: &Figures) -> 
         || Some(ItemRule { form: form.filter(|_| is_cursed || bane.is_some())?, ..ItemRule::default() });
     let mut rule = found.or_else(unlisted)?;
     rule.cursed |= is_cursed && rule.form != Form::Scroll;
-    rule.charges =
-        charges.and_then(|count| Formula::parse(&count.to_string(), &NoScope).ok()).or(rule.charges);
+    rule.charges = charges.or(rule.charges);
     rule.does =
         [rule.does].into_iter().chain(bane).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("; ");
     Some(rule)

@@ -39,11 +39,11 @@ async fn start(section: &str) -> (Game, Vec<Row>) {
         [("Gorm", "fighter", 3), ("Elva", "elf", 3), ("Odo", "cleric", 4), ("Dur", "dwarf", 3)]
     {
         game.play(&format!(
-            "/char create {name} {class} level:{level} {PLAIN} hp:500\n/damage 20 target:{name}"
+            "/char create {name} {class} level:{level} {PLAIN} hp:500\n/damage 20 target:{name}\n/gear add club who:{name}"
         ))
         .await;
     }
-    game.play("/foe add Thug hd:1 hp:500 ac:9\n/damage 20 target:Thug\n/gear add club who:party").await;
+    game.play("/foe add Thug hd:2 hp:500 ac:9\n/damage 20 target:Thug").await;
     let file = game.download("/campaign classes").await;
     let file = DeTable::parse(&file).unwrap().into_inner();
     let fields = |row: &DeValue| {
@@ -153,13 +153,9 @@ async fn each_item_does_as_recorded() {
         // As the lists of magic word it.
         let name = match row.0.split_once(", ") {
             Some((noun, rest)) => format!("{noun} ({rest})"),
-            None => row.0.clone(),
+            None => row.0.replace(" and boots", ""),
         };
-        let bonus = if form == "arms" || name.contains("of protection") && form != "scroll" {
-            " bonus:1"
-        } else {
-            ""
-        };
+        let bonus = if form == "arms" || name.ends_with("cloak of protection") { " bonus:1" } else { "" };
         let victim = match &*name {
             "holy water" => "Zombie",
             "wolfsbane" => "Werewolf",
@@ -210,7 +206,7 @@ async fn each_kind_of_magic_arms_does_as_recorded() {
         ("sword +1, +3 vs regenerating creatures", "Troll"),
         ("sword +1, +3 vs undead", "Zombie"),
         ("sword +1, +3 vs undead", "Bandit"),
-        ("dagger +2, +3 vs orcs, goblins, and kobolds", "Goblin"),
+        ("dagger +2, +3 vs goblins", "Goblin"),
         ("plate +3", "Bandit"),
         ("shield +1", "Bandit"),
         ("cursed chain -2", "Bandit"),

@@ -93,7 +93,7 @@ async fn both(twins: &mut Twins, user: &str, lines: &[&str]) -> Checked {
 async fn games_that_differ_in_what_unused_strange_items_are_look_alike() {
     for_each_seed(async |seed| {
         let mut twins = Twins::new(seed).await;
-        both(&mut twins, GM, &["/campaign create Barrow classic", "/foe add Ogre hp:5000"]).await?;
+        both(&mut twins, GM, &["/campaign create Barrow classic", "/foe add Ogre hd:4 hp:5000 damage:3"]).await?;
         both(&mut twins, WATCHER, &["/char create Korr elf level:5 hp:900", "/gear add sword, leather", "/char create Zafir thief hp:9", "/char use Korr"]).await?;
         let hoards = [
             "ring of protection +3, wand of cold (7 charges), potion of poison, cursed scroll, sword +1 flaming, staff of power",
