@@ -78,7 +78,7 @@ fn require_may_end(play: &Play, id: CreatureId, name: &Name) -> Refusable<()> {
 pub fn add(play: &mut Play, target: Pick, new: NewEffect) -> Refusable<Secret<Began>> {
     if new.secret {
         play.require_gm()?;
-        play.notes.discreet = true;
+        play.notes.reply.discreet = true;
     }
     let (ids, name) = (play.actors(Act::Undergo, target)?, Name::new(&new.name)?);
     let mut effect = Effect { secret: new.secret, ..Effect::named(&name, &play.rules) };

@@ -79,12 +79,12 @@ impl Play<'_, '_> {
         for id in &ids {
             self.require_control(*id)?;
             let player = self.creature(*id).sheet().and_then(|sheet| sheet.player);
-            self.notes.stood_in |= player.is_some_and(|player| player != self.caller.user);
+            self.notes.entry.stood_in |= player.is_some_and(|player| player != self.caller.user);
         }
         let ids = self.those_who_may(act, ids)?;
         let (_, cost, _) = act.terms();
         for id in ids.iter().filter(|_| cost != Cost::Nothing) {
-            self.notes.deeds.push((*id, act, self.campaign.creatures[*id].status));
+            self.notes.due.deeds.push((*id, act, self.campaign.creatures[*id].status));
         }
         Ok(ids)
     }
@@ -115,7 +115,7 @@ impl Play<'_, '_> {
 
     /// For one who was let through, and then had nothing to do.
     pub fn excuse(&mut self, id: CreatureId) {
-        self.notes.deeds.retain(|(actor, ..)| *actor != id);
+        self.notes.due.deeds.retain(|(actor, ..)| *actor != id);
     }
 
     pub fn require_control(&self, id: CreatureId) -> Refusable<()> {
@@ -130,7 +130,7 @@ impl Play<'_, '_> {
 /// Makes each actor pay for their act, once it is done. Returns those whom the effort dropped.
 pub fn close(play: &mut Play) -> Vec<Change> {
     let mut dropped = Vec::new();
-    for (id, act, began) in std::mem::take(&mut play.notes.deeds) {
+    for (id, act, began) in std::mem::take(&mut play.notes.due.deeds) {
         let Some(actor) = play.campaign.creatures.get(&id) else { continue };
         // At a live table, outside a fight, a try at a lock is no round.
         let (cost, is_at_leisure) =

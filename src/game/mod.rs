@@ -15,6 +15,7 @@ pub mod items;
 pub mod magic;
 pub mod map;
 pub mod names;
+pub mod notes;
 pub mod party;
 pub mod pick;
 pub mod play;

@@ -64,7 +64,7 @@ impl Play<'_, '_> {
         let foe = foe.ok_or_else(|| Refused::Taken(name.clone()))?;
         let (_, new) = self.numbered(foe.band.as_ref().unwrap_or(name), 2, true)?;
         self.campaign.creatures.edit(bearer).name = new;
-        self.notes.renamed.insert(bearer);
+        self.notes.entry.renamed.insert(bearer);
         Ok(())
     }
 
@@ -113,7 +113,7 @@ impl Play<'_, '_> {
         self.claim(&creature.name, None, creature.is_hidden())?;
         let id = self.campaign.next_id();
         if !creature.is_hidden() {
-            self.notes.subjects.insert(id);
+            self.notes.entry.subjects.insert(id);
         }
         self.campaign.creatures.insert(id, Creature { scene: self.scene, ..creature });
         Ok(id)

@@ -204,9 +204,9 @@ impl Play<'_, '_> {
         }
         for id in &ids {
             if self.creature(*id).is_hidden() {
-                self.notes.discreet = true;
+                self.notes.reply.discreet = true;
             } else {
-                self.notes.subjects.insert(*id);
+                self.notes.entry.subjects.insert(*id);
             }
         }
         Ok(ids)

@@ -1,18 +1,11 @@
 //! What an action is given: who is asking and where, the state, and dice.
 
-use crate::campaign::adventure::state::Part;
 use crate::campaign::by_post::Trial;
 use crate::campaign::offer::Wanderers;
 use crate::campaign::plea::Plea;
 use crate::campaign::rolls::SecretRoll;
-use crate::campaign::tables::Hook;
-use crate::game::act::Act;
-use crate::game::powers::fate::{Fate, Pending};
-use crate::rules::creature::Status;
-use crate::rules::power::defence::Harm;
+use crate::game::notes::Notes;
 use crate::secret::Secret;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
 
 use crate::campaign::guild::{Guild, Person};
 use crate::campaign::offer::{Lapse, Offer, Offered};
@@ -55,59 +48,6 @@ pub struct Caller {
     pub now: UnixTime,
     /// A random number for the keys of new buttons.
     pub keys: i64,
-}
-
-/// What an action leaves for the reply and the log, beside its outcome.
-#[derive(Default)]
-pub struct Notes {
-    pub offers: Vec<OfferKey>,
-    /// Buttons for the GM's private reply.
-    pub gm_offers: Vec<OfferKey>,
-    pub pings: Vec<UserId>,
-    pub subjects: BTreeSet<CreatureId>,
-    /// The options hold a secret, so the reply must not show them.
-    pub discreet: bool,
-    /// Nothing was done: the reply is a private question.
-    pub asks_first: bool,
-    /// Another user whose words the entry repeats.
-    pub quoted: Option<UserId>,
-    /// Hidden foes that gave up their names.
-    pub renamed: BTreeSet<CreatureId>,
-    /// It is too grave to be left to a board.
-    pub announced: bool,
-    /// It is no move in the game, so `/catchup` still starts from the caller's last one.
-    pub is_aside: bool,
-    /// It changes only what `/undo` leaves alone.
-    pub is_outside_undo: bool,
-    /// It is a person's own words, to which nothing may be added.
-    pub is_a_post: bool,
-    /// A GM acted for a player's character.
-    pub stood_in: bool,
-    /// Another place that is told what this one is.
-    pub echo: Option<Place>,
-    /// What has happened that a table may be hooked to, and to whom.
-    pub hooks: Vec<(Hook, Vec<CreatureId>)>,
-    /// A figure was set by hand, which sets off no table.
-    pub is_by_hand: bool,
-    /// Time is passing again after being taken back, and its secret checks have been made already.
-    pub is_replay: bool,
-    /// Creatures as they stood once that time was taken back.
-    pub rewound: Vec<(CreatureId, Creature)>,
-    /// The reply carries the button that opens `/play`.
-    pub invites: bool,
-    /// Who has tried which skill, and whether they passed, for a room to answer.
-    pub tries: Vec<(CreatureId, Name, bool)>,
-    /// The way that they were aimed at.
-    pub way: Option<Part>,
-    /// Who has been let through the gate, for what, and how they stood then.
-    pub deeds: Vec<(CreatureId, Act, Status)>,
-    /// What the blow of each critical counted as, for the table that it sets off.
-    pub critical_blows: BTreeMap<CreatureId, Harm>,
-    /// What powers have set going, for when the action is done.
-    pub pending: Vec<Pending>,
-    /// What powers did that are no part of the action itself.
-    pub asides: Vec<Fate>,
-    keys_used: i64,
 }
 
 /// A command in a server, whether or not its channel has a campaign.
@@ -271,8 +211,8 @@ impl<'v> Play<'_, 'v> {
 
     pub fn offer_to_gm(&mut self, offer: Offer) {
         let key = self.keep_open(offer);
-        if !self.notes.gm_offers.contains(&key) {
-            self.notes.gm_offers.push(key);
+        if !self.notes.reply.gm_offers.contains(&key) {
+            self.notes.reply.gm_offers.push(key);
         }
     }
 
@@ -286,7 +226,7 @@ impl<'v> Play<'_, 'v> {
         let is_old = |(key, it): &(&OfferKey, &Offered)| {
             it.scene == self.scene
                 && matches!(it.offer, Offer::Encounter { .. })
-                && !self.notes.gm_offers.contains(key)
+                && !self.notes.reply.gm_offers.contains(key)
         };
         for key in self.campaign.offers.iter().filter(is_old).map(|(key, _)| *key).collect::<Vec<_>>() {
             self.campaign.offers.remove(key);
@@ -310,8 +250,8 @@ impl<'v> Play<'_, 'v> {
     /// Puts a button on the reply.
     pub fn offer(&mut self, offer: Offer) {
         let key = self.keep_open(offer);
-        if !self.notes.offers.contains(&key) {
-            self.notes.offers.push(key);
+        if !self.notes.reply.offers.contains(&key) {
+            self.notes.reply.offers.push(key);
         }
     }
 }
@@ -328,7 +268,7 @@ impl Play<'_, '_> {
         question: Question,
         answers: impl IntoIterator<Item = Offer>,
     ) -> Refusable<Asked<Question, Done>> {
-        self.notes.asks_first = true;
+        self.notes.reply.asks_first = true;
         answers.into_iter().for_each(|answer| self.offer(answer));
         Ok(Asked::First(question))
     }

@@ -64,7 +64,7 @@ pub fn gather(play: &mut Play) -> Vec<Briefing> {
             let left = before.tending.filter(|patient| campaign.tenders_of(*patient).next().is_none());
             offers.extend(left.map(|patient| Offer::Tend { patient }));
             if (before.hp, before.status) != (after.hp, after.status) {
-                play.notes.subjects.insert(id);
+                play.notes.entry.subjects.insert(id);
             }
         }
     }
@@ -80,7 +80,7 @@ pub fn gather(play: &mut Play) -> Vec<Briefing> {
         apart: campaign.scenes[it.scene].apart,
         away: it.away,
     }));
-    briefings.extend(play.notes.renamed.iter().filter_map(|id| {
+    briefings.extend(play.notes.entry.renamed.iter().filter_map(|id| {
         let (old, new) =
             (campaign.creatures.before(*id)?, campaign.creatures.get(id).filter(|it| it.is_hidden())?);
         Some(Briefing::Renamed { old: old.name.clone(), new: new.name.clone() })

@@ -11,8 +11,8 @@ use crate::game::exploration::leaving::Left;
 use crate::game::exploration::rolling::Befell;
 use crate::game::exploration::{delve, hooks};
 use crate::game::gate;
-use crate::game::map;
 use crate::game::items::{curses, flames};
+use crate::game::map;
 use crate::game::powers::pending::{self, Stir};
 use crate::game::prelude::*;
 use crate::game::treasure::ground;
@@ -38,13 +38,13 @@ pub struct Triggered {
 }
 
 pub fn fire(play: &mut Play) -> Refusable<Triggered> {
-    if play.notes.asks_first || play.notes.is_a_post {
+    if play.notes.reply.asks_first || play.notes.entry.is_a_post {
         return Ok(Triggered::default());
     }
     let dropped = gate::close(play);
-    if play.notes.hooks.is_empty()
-        && play.notes.pending.is_empty()
-        && play.notes.tries.is_empty()
+    if play.notes.due.hooks.is_empty()
+        && play.notes.due.pending.is_empty()
+        && play.notes.due.tries.is_empty()
         && !play.campaign.game_has_changed()
     {
         return Ok(Triggered::default());

@@ -84,7 +84,7 @@ pub async fn press(asker: &dyn Asker, id: &str, given: Option<Vec<String>>) -> R
         }
         record.outcome(visit, terms.manner, |visit| (terms.action)(visit, &given.unwrap_or_default()))?;
         // A button that only led to a question has not been used yet.
-        if visit.notes.asks_first {
+        if visit.notes.reply.asks_first {
             visit.play()?.campaign.offers.insert(key, offered);
         }
         Ok(())

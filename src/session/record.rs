@@ -6,7 +6,8 @@ use crate::campaign::log::Entry;
 use crate::campaign::place::Place;
 use crate::campaign::state::Campaign;
 use crate::game::by_post::attendance;
-use crate::game::play::{Notes, Question};
+use crate::game::notes::Notes;
+use crate::game::play::Question;
 use crate::game::play::{Play, Visit};
 use crate::game::prompts;
 use crate::game::triggers::{self, Triggered};
@@ -85,9 +86,9 @@ impl Record {
         };
         let play = &mut visit.play_in(id);
         let manner = match manner {
-            _ if play.notes.asks_first => Manner::Private,
-            Manner::Public if play.notes.discreet => Manner::Discreet,
-            Manner::Gathered if play.notes.announced || !Sight::Players.write(triggered).is_blank() => {
+            _ if play.notes.reply.asks_first => Manner::Private,
+            Manner::Public if play.notes.reply.discreet => Manner::Discreet,
+            Manner::Gathered if play.notes.reply.announced || !Sight::Players.write(triggered).is_blank() => {
                 Manner::Discreet
             }
             manner => manner,
@@ -117,10 +118,10 @@ impl Record {
         let own_dm = is_in_sight
             .then(|| urgent.map(|it| Sight::Gm.read(&Dm(name, it))).collect::<Vec<_>>().join("\n\n"));
         let (for_players, in_full) = (in_full.in_brief(false), in_full.text(false));
-        let mut buttons = offers::buttons(play.campaign, &play.notes.offers);
-        buttons.extend(play.notes.invites.then(|| Press::Play.button(PLAY)));
+        let mut buttons = offers::buttons(play.campaign, &play.notes.reply.offers);
+        buttons.extend(play.notes.reply.invites.then(|| Press::Play.button(PLAY)));
         let gm_buttons =
-            if play.is_gm() { offers::buttons(play.campaign, &play.notes.gm_offers) } else { vec![] };
+            if play.is_gm() { offers::buttons(play.campaign, &play.notes.reply.gm_offers) } else { vec![] };
         let own = &if play.is_gm() { for_gm.in_brief(false) } else { for_players.clone() };
         if manner == Manner::Private {
             self.reply.private = Some(Post { text: own.clone(), buttons, ..Post::default() });
@@ -132,15 +133,15 @@ impl Record {
         let account = [for_gm.text(false), Sight::Gm.read(&logged)].join("\n").trim().to_owned();
         // Discord shows who typed a command, but the log must say it.
         let signature = when(
-            play.notes.stood_in && (play.cup.blind || !play.cup.throws.open.is_empty()),
+            play.notes.entry.stood_in && (play.cup.blind || !play.cup.throws.open.is_empty()),
             format!("\n-# Rolled by {}", mention(play.caller.user)),
         );
         let (signed, is_undoable) = (
             public.as_ref().map(|_| in_full.clone() + &signature),
-            changed && !is_new && !play.notes.is_outside_undo,
+            changed && !is_new && !play.notes.entry.is_outside_undo,
         );
         let entry = self.log(play, play.caller.place, signed, account + &signature, is_undoable);
-        if let Some((place, text)) = play.notes.echo.zip(public.clone()) {
+        if let Some((place, text)) = play.notes.reply.echo.zip(public.clone()) {
             // A channel and its public threads share one log.
             let echo = (place.room() != entry.room)
                 .then(|| self.log(play, place, Some(text.clone()), text.clone(), false));
@@ -153,7 +154,7 @@ impl Record {
         let post = public.as_ref().map(|text| Post {
             text: label(text),
             buttons: buttons.clone(),
-            pings: play.notes.pings.clone(),
+            pings: play.notes.reply.pings.clone(),
             ..Post::default()
         });
         let to_channel = Address::Channel(entry.channel);
@@ -185,7 +186,7 @@ impl Record {
             }
         }
         // A post's own message has yet to go.
-        if changed && !play.notes.is_a_post {
+        if changed && !play.notes.entry.is_a_post {
             self.post_results(play, manner != Manner::Gathered);
         }
     }
@@ -229,7 +230,7 @@ impl Record {
     ) -> Entry {
         let user = play.caller.user;
         let gm = (Some(&gm) != public.as_ref()).then(|| Secret::new(gm));
-        let (room, channel, quoted) = (place.room(), place.channel, play.notes.quoted);
+        let (room, channel, quoted) = (place.room(), place.channel, play.notes.entry.quoted);
         let entry = Entry {
             serial: 0,
             number: 0,
@@ -242,21 +243,21 @@ impl Record {
             public,
             gm,
             undone: false,
-            subjects: play.notes.subjects.clone(),
+            subjects: play.notes.entry.subjects.clone(),
             voice: None,
             confidant: None,
         };
         let entry = play.campaign.enter(entry);
         let moved_seats = play.campaign.seats.0.changed().any(|(_, before, _)| before.is_some());
         let rolled = !play.cup.throws.is_empty() || entry.public.is_none();
-        if play.is_gm() && entry.public.is_some() && !play.notes.is_outside_undo {
+        if play.is_gm() && entry.public.is_some() && !play.notes.entry.is_outside_undo {
             play.campaign.note_gm_acted(play.scene, self.now);
         }
         let tallies = play.campaign.tallies.edit();
-        tallies.rolled_last = !undoable && !play.notes.is_a_post && (rolled || tallies.rolled_last);
+        tallies.rolled_last = !undoable && !play.notes.entry.is_a_post && (rolled || tallies.rolled_last);
         tallies.seats_moved_last = moved_seats || (tallies.seats_moved_last && !undoable);
         tallies.changes += i64::from(undoable);
-        if entry.public.is_some() && !play.notes.is_aside {
+        if entry.public.is_some() && !play.notes.entry.is_aside {
             tallies.last_acted.entry(user).or_default().insert(room, entry.serial);
         }
         self.commit.entries.push(NewEntry {

@@ -307,11 +307,11 @@ fn tell(visit: &mut Visit, record: &mut Record, undone: &Undone) -> Refusable<()
             room: place.room(),
             present: play.campaign.present(play.campaign.scene_at(place), |_| true),
         };
-        play.notes.quoted = notice.quoted().and_then(|entry| entry.actor);
+        play.notes.entry.quoted = notice.quoted().and_then(|entry| entry.actor);
         let notice = Sight::Players.read(&notice);
         let entry = record.log(play, place, Some(notice.clone()), notice.clone(), false);
         let scene = play.campaign.scene_at(place);
-        let mut own_offers = play.notes.offers.clone();
+        let mut own_offers = play.notes.reply.offers.clone();
         own_offers.retain(|key| play.campaign.offers.get(key).is_some_and(|it| it.scene == scene));
         let post = Post {
             text: format!("{} {notice}", entry.label()),

@@ -94,7 +94,7 @@ pub fn found<'a>(visit: &'a mut Visit, name: Name, preset: Preset) -> Refusable<
 
 pub fn create(visit: &mut Visit, name: &str, preset: Preset) -> Refusable<Founded> {
     let gm = visit.caller.user;
-    visit.notes.invites = true;
+    visit.notes.reply.invites = true;
     Ok(Founded { setup: found(visit, Name::new(name)?, preset)?.setup.clone(), gm })
 }
 

@@ -42,7 +42,7 @@ fn require_at_hand(play: &Play, way: Part) -> Refusable<String> {
 /// As `/skill`, aimed at one way or at the whole room. [`tries::settle`] says what comes of it.
 pub fn attempt(play: &mut Play, who: Pick, what: Try, way: Option<Part>) -> Refusable<Attempt> {
     way.map(|way| require_at_hand(play, way)).transpose()?;
-    play.notes.way = way.filter(|_| what != Try::Search);
+    play.notes.due.way = way.filter(|_| what != Try::Search);
     skills::attempt(play, who, &what.skill(), None, 0)
 }
 

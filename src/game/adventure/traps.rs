@@ -107,7 +107,7 @@ fn await_saves(play: &mut Play, power: &str, ids: &[CreatureId]) -> Vec<UserId> 
     let players: std::collections::BTreeSet<_> =
         ids.iter().filter_map(|id| play.creature(*id).sheet()?.player).collect();
     if play.may_ping_in(play.caller.place) {
-        play.notes.pings.extend(&players);
+        play.notes.reply.pings.extend(&players);
     }
     players.into_iter().collect()
 }

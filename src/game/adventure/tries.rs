@@ -65,14 +65,15 @@ pub fn described(campaign: &Campaign, room: Part, find: Find) -> Option<Discover
 
 /// The way that was named, or else all but the secret ones that are still to be found.
 fn ways_tried<'a>(play: &'a Play, room: Part) -> impl Iterator<Item = Exit<'a>> {
-    let is_meant =
-        |it: &Exit| play.notes.way.map_or(!it.way.secret || it.is_known_to(play.scene), |way| way == it.id);
+    let is_meant = |it: &Exit| {
+        play.notes.due.way.map_or(!it.way.secret || it.is_known_to(play.scene), |way| way == it.id)
+    };
     play.campaign.exits(room).filter(is_meant)
 }
 
 fn traps_in(play: &Play, room: Part, wanted: TrapState) -> Vec<TrapAt> {
     let own =
-        (0..play.campaign.room(room).traps.len()).filter(|_| play.notes.way.is_none()).map(TrapAt::Room);
+        (0..play.campaign.room(room).traps.len()).filter(|_| play.notes.due.way.is_none()).map(TrapAt::Room);
     let all = own.chain(ways_tried(play, room).map(|it| TrapAt::Way(it.id.index)));
     all.filter(|at| play.campaign.trap(room, *at).is_some_and(|(_, state)| state == wanted)).collect()
 }
@@ -127,7 +128,7 @@ fn work_at(play: &mut Play, room: Part, id: CreatureId, what: Try, passed: bool)
     }
     let yields =
         |it: &Exit| if what == Try::OpenLocks { it.is_locked() } else { it.is_stuck() || it.state.is_spiked };
-    let exit = ways_tried(play, room).find(|it| play.notes.way.is_some() || yields(it))?;
+    let exit = ways_tried(play, room).find(|it| play.notes.due.way.is_some() || yields(it))?;
     let (way, label, far, is_locked) = (exit.id, rooms::label(exit), exit.leads_to, exit.is_locked());
     if what == Try::OpenLocks {
         if !is_first(play, room, Some(way), id, what) {
@@ -167,7 +168,7 @@ fn offer_to_tell(play: &mut Play, room: Part, mut finds: Option<BTreeSet<Find>>,
 
 /// What is public is only what was done, in the open, to a door that was named or a trap that is known.
 pub fn settle(play: &mut Play) -> Vec<Secret<Settled>> {
-    let tried = std::mem::take(&mut play.notes.tries);
+    let tried = std::mem::take(&mut play.notes.due.tries);
     let Some(room) = play.campaign.room_of(play.scene) else { return Vec::new() };
     let (mut settled, mut finds, mut took) = (Vec::new(), None::<BTreeSet<_>>, Span::NONE);
     for (id, skill, passed) in tried {
@@ -178,12 +179,12 @@ pub fn settle(play: &mut Play) -> Vec<Secret<Settled>> {
         let count = &mut play.campaign.rooms.edit_or_default(room).tried;
         *count = count.wrapping_add(1);
         if !what.is_secret() {
-            let is_seen = !play.cup.blind && (play.notes.way.is_some() || what == Try::RemoveTraps);
+            let is_seen = !play.cup.blind && (play.notes.due.way.is_some() || what == Try::RemoveTraps);
             settled.extend(work_at(play, room, id, what, passed).map(|it| Secret::when(!is_seen, it)));
             continue;
         }
         let all = finds.get_or_insert_default();
-        if !is_first(play, room, play.notes.way, id, what) {
+        if !is_first(play, room, play.notes.due.way, id, what) {
             settled.push(Secret::new(Settled::Again(who)));
         } else if passed {
             let own = findable(play, room, id, what);

@@ -55,7 +55,7 @@ pub fn answer(play: &mut Play, key: RequestId, for_late: bool) -> Refusable<Vec<
     if ids.is_empty() {
         play.require_control(first)?;
     }
-    (play.cup.blind, play.notes.is_aside) = (request.blind, true);
+    (play.cup.blind, play.notes.entry.is_aside) = (request.blind, true);
     let answer = |id| {
         let skill = if let Wanted::Skill { name, .. } = &request.ask {
             play.rules.book.skills.get(name.as_typed())
@@ -79,17 +79,18 @@ pub fn answer(play: &mut Play, key: RequestId, for_late: bool) -> Refusable<Vec<
                 is_paid: true,
             });
         }
-        play.notes.announced |= shaken.as_ref().and_then(Secret::public).is_some_and(|shaken| shaken.to == 0);
+        play.notes.reply.announced |=
+            shaken.as_ref().and_then(Secret::public).is_some_and(|shaken| shaken.to == 0);
         let effort = match (&request.ask, &trial) {
             (Wanted::Skill { name, .. }, Trial::Skill(roll)) => {
-                play.notes.tries.push((id, name.clone(), roll.passed()));
+                play.notes.due.tries.push((id, name.clone(), roll.passed()));
                 let rules = play.rules.clone();
                 let (_, skill) = rules.book.skills.require(name.as_typed(), "skill")?;
                 Some(Effort::spend(play, id, skill, roll.passed() && !request.blind)?)
             }
             _ => None,
         };
-        play.notes.announced |= effort.as_ref().is_some_and(|it| !it.found.is_empty());
+        play.notes.reply.announced |= effort.as_ref().is_some_and(|it| !it.found.is_empty());
         note(play, key, id, if request.blind { Answer::Blind } else { Answer::Open(trial.clone()) });
         Ok(Answered { who, trial: Secret::when(request.blind, trial), shaken, effort })
     };
@@ -210,7 +211,7 @@ impl Owed {
 
     pub fn pay(&self, play: &mut Play, id: CreatureId, trial: Trial) {
         if let Some((_, key)) = self.0.iter().find(|(owing, _)| *owing == id) {
-            play.notes.is_aside = true;
+            play.notes.entry.is_aside = true;
             note(play, *key, id, Answer::Open(trial));
         }
     }

@@ -89,7 +89,7 @@ pub fn away(play: &mut Play, until: Option<String>, back: bool) -> Refusable<Abs
     limits::ABSENCE
         .check_given(away.and_then(|away| away.until).map(|until| (until - now) / (24 * 60 * 60)))?;
     play.campaign.players.edit_or_default(user).away = away;
-    (play.notes.is_aside, play.notes.is_outside_undo) = (true, true);
+    (play.notes.entry.is_aside, play.notes.entry.is_outside_undo) = (true, true);
     Ok(Absence(user, away))
 }
 

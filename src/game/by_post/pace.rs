@@ -81,7 +81,7 @@ pub fn begin_round(play: &mut Play) -> Option<Deadline> {
     if deadline.is_some() && play.may_ping_in(here) {
         let mut awaited = play.campaign.awaited_this_round(play.scene, play.caller.now, |_| true);
         play.campaign.hold_pings(&mut awaited, play.caller.now);
-        play.notes.pings = pingable(&awaited);
+        play.notes.reply.pings = pingable(&awaited);
     }
     play.campaign.running(deadline)
 }

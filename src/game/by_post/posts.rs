@@ -95,9 +95,9 @@ pub fn say(play: &mut Play, typed: &str, who: Option<String>, is_aside: bool) ->
     if play.campaign.drafts.get(&play.caller.user).is_some_and(|draft| typed.len() * 2 >= draft.len()) {
         play.campaign.drafts.remove(play.caller.user);
     }
-    play.notes.is_a_post = true;
+    play.notes.entry.is_a_post = true;
     // Every post names its writer.
-    (play.notes.is_aside, play.notes.stood_in) = (is_aside, false);
+    (play.notes.entry.is_aside, play.notes.entry.stood_in) = (is_aside, false);
     Ok(Said {
         voice: speaker.voice(play.campaign)?,
         parts: prose.parts(),

@@ -94,7 +94,7 @@ pub fn answer(play: &mut Play, player: UserId, typed: &str) -> Refusable<Whisper
     require_party_to(play, player)?;
     play.campaign.tallies.edit().last_acted.entry(player).or_default();
     let character = play.campaign.active(player);
-    play.notes.subjects.extend(character);
+    play.notes.entry.subjects.extend(character);
     let party = Some(Player { user: player, character: character.map(|id| play.creature(id).name.clone()) });
     let (from, to) = if player == play.caller.user { (party, None) } else { (None, party) };
     Ok(Whisper { from, to, words: words(typed)? })

@@ -89,7 +89,7 @@ pub fn attack(
     let ac = ac.map(|ac| style.read(ac)).transpose()?;
     let attackers = play.actors(Act::Attack, who)?;
     let gives_numbers = ac.is_some() || approach.weapon.is_some() || approach.modifier != 0;
-    play.notes.discreet |= gives_numbers && attackers.iter().any(|id| play.creature(*id).is_foe());
+    play.notes.reply.discreet |= gives_numbers && attackers.iter().any(|id| play.creature(*id).is_foe());
     let is_at_the_party = target.as_ref().is_some_and(|it| fold(it) == PARTY);
     let mut targets = target.map(|target| play.find_all(target)).transpose()?.unwrap_or_default();
     require_hit_points(play, &targets)?;
@@ -238,12 +238,12 @@ fn swing(
     match (attack.verdict, attack.damage) {
         (Verdict::Fumble, _) => {
             armour::fumble(play.campaign.creatures.edit(who));
-            play.notes.hooks.push((Hook::Fumble, vec![who]));
+            play.notes.due.hooks.push((Hook::Fumble, vec![who]));
         }
         (Verdict::Critical, _) if attack.is_warded => {}
         (Verdict::Critical, damage) => {
-            play.notes.hooks.push((Hook::Critical, Vec::from_iter(target)));
-            play.notes.critical_blows.extend(target.map(|id| (id, attack.harm.clone())));
+            play.notes.due.hooks.push((Hook::Critical, Vec::from_iter(target)));
+            play.notes.due.critical_blows.extend(target.map(|id| (id, attack.harm.clone())));
             if damage.is_none() && attack.ac.is_none() {
                 let (day, serial) = (play.scene().day, play.campaign.next_id());
                 // Of those that nobody follows up, only the latest few are kept.

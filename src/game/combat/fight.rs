@@ -81,7 +81,7 @@ pub fn start(play: &mut Play) -> Refusable<NewRound> {
     // A creature at its limit of effects is still told.
     caught.iter().for_each(|id| drop(play.campaign.creatures.edit(*id).effects.add(effect.clone())));
     let surprised = surprised.map(|side| Secret::when(play.are_hidden(&caught), side));
-    let (deadline, pinged) = (pace::begin_round(play), play.notes.pings.clone());
+    let (deadline, pinged) = (pace::begin_round(play), play.notes.reply.pings.clone());
     Ok(NewRound {
         out_of_turn: out_of_turn(play),
         events: vec![],

@@ -97,7 +97,7 @@ pub fn flee(play: &mut Play, who: Pick, is_a_withdrawal: bool, dropping: Option<
         play.offer(Offer::Pursue { rolls, order: PursuitOrder::default() });
     }
     let dropped = dropping.map(|list| ground::discard(play, first.into(), list, None)).transpose()?;
-    play.notes.is_aside = false;
+    play.notes.entry.is_aside = false;
     let mut runners = Vec::new();
     for (id, has_acted) in ids.into_iter().zip(have_acted) {
         let (name, feet) =

@@ -34,7 +34,6 @@ impl Mistake for Refused {}
 pub struct Arrived {
     pub foes: Vec<Standing>,
     /// Said in a private thread, though foes in sight are in everyone's sight.
-    pub seems_private: bool,
     /// How what was typed was taken, in markup.
     pub doubts: Secret<Vec<String>>,
 }
@@ -50,19 +49,14 @@ fn foes(play: &Play, ids: Vec<CreatureId>) -> Refusable<Vec<CreatureId>> {
 }
 
 pub fn arrived(play: &Play, ids: Vec<CreatureId>) -> Arrived {
-    let seems_private = play.only_seems_private() && !play.are_hidden(&ids);
-    Arrived {
-        foes: Standing::of_each(play.campaign, ids, play.caller.now),
-        seems_private,
-        doubts: Secret::new(vec![]),
-    }
+    Arrived { foes: Standing::of_each(play.campaign, ids, play.caller.now), doubts: Secret::new(vec![]) }
 }
 
 /// Sets off the powers that shape foes as they come into the game, and then drops them.
 pub fn set_off(play: &mut Play, ids: &[CreatureId], when: When) -> Refusable<()> {
     for id in ids {
         let fates = trigger(play, &Source::of(play, *id, None), |it| it.when == when, &[*id])?;
-        play.notes.asides.extend(fates);
+        play.notes.due.asides.extend(fates);
     }
     for id in ids {
         play.campaign
@@ -159,7 +153,7 @@ pub fn bring_into_sight(play: &mut Play, ids: Vec<CreatureId>) -> Refusable<Arri
         }
     }
     play.scene_mut().foes_left.retain(|id| !ids.contains(id));
-    play.notes.subjects = ids.iter().copied().collect();
+    play.notes.entry.subjects = ids.iter().copied().collect();
     Ok(arrived(play, ids))
 }
 
@@ -285,7 +279,7 @@ pub fn surprise(play: &mut Play) -> Refusable<Secret<Surprise>> {
     play.require_gm()?;
     let ids = play.present(|it| it.is_foe() && it.is_alive());
     let is_unseen = play.are_hidden(&ids);
-    play.notes.discreet |= is_unseen;
+    play.notes.reply.discreet |= is_unseen;
     // Hidden foes have no part in a roll that the table sees.
     let foes =
         ids.iter().filter_map(|id| play.campaign.creatures[*id].foe()).filter(|it| is_unseen || !it.hidden);

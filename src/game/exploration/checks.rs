@@ -76,7 +76,7 @@ pub fn set_rate(
 /// `nth` says when they fell, such as on night 2.
 fn roll(play: &mut Play, checks: i64, chance: i64, nth: (&'static str, i64)) -> Refusable<Vec<Sighted>> {
     let mut sighted = Vec::new();
-    for _ in 0..if chance > 0 && !play.notes.is_replay { checks } else { 0 } {
+    for _ in 0..if chance > 0 && !play.notes.due.is_replay { checks } else { 0 } {
         sighted.extend(wanderers::check(play, chance)?.1.map(|it| Sighted { nth: Some(nth), ..it }));
     }
     Ok(sighted)

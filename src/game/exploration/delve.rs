@@ -70,7 +70,7 @@ pub struct Darkness {
 /// Going down a level keeps the count of turns.
 pub fn start(play: &mut Play, level: Option<i64>, table: Option<String>) -> Refusable<Delved> {
     play.require_gm()?;
-    play.notes.discreet |= table.is_some() || level.is_some();
+    play.notes.reply.discreet |= table.is_some() || level.is_some();
     let level = limits::DUNGEON_LEVEL.check(level.unwrap_or(1))?;
     let table = table
         .map(|typed| tables::find(play, &typed))
@@ -153,7 +153,7 @@ pub fn pass(play: &mut Play, span: Span, is_a_rest: bool, light: Option<Span>) -
     let (between_checks, chance) = (delve.between_checks(&rates), delve.chance(&rates));
     if delve.rounds_since_check >= between_checks && play.scene().fight.is_none() {
         delve.rounds_since_check = delve.rounds_since_check.split(between_checks).1;
-        if !play.notes.is_replay && chance > 0 {
+        if !play.notes.due.is_replay && chance > 0 {
             let (face, sighted) = wanderers::check(play, chance)?;
             (delve.last_check, delve.last_chance) = (Some(Secret::new(face)), Some(chance));
             events.extend(sighted.map(Box::new).map(Delving::Sighted));
@@ -220,7 +220,7 @@ fn fuel_of<'a>(light: &'a Item, sheet: &'a Sheet, rules: &Rules) -> Refusable<(&
 
 pub fn light(play: &mut Play, who: Pick, item: Option<String>) -> Refusable<Lit> {
     let id = play.actor(Act::Chore, who)?;
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let now = play.scene().now();
     play.apply(id, |creature, rules, cup| {
         let (who, sheet) = (creature.name.clone(), creature.character()?);

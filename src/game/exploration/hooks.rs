@@ -13,7 +13,7 @@ const MOST_MORNINGS: i64 = 30;
 fn happened(play: &Play) -> Vec<(Hook, Vec<CreatureId>)> {
     let mut earlier: BTreeMap<_, _> =
         play.campaign.creatures.changed().filter_map(|(id, before, _)| Some((id, before?))).collect();
-    earlier.extend(play.notes.rewound.iter().map(|(id, it)| (*id, it)));
+    earlier.extend(play.notes.due.rewound.iter().map(|(id, it)| (*id, it)));
     let changed = earlier.into_iter().filter_map(|(id, before)| {
         Some((id, before, play.campaign.creatures.get(&id).filter(|it| !it.is_foe())?))
     });
@@ -31,10 +31,10 @@ fn happened(play: &Play) -> Vec<(Hook, Vec<CreatureId>)> {
 
 /// An entry's damage can set off another table, but nothing sets off the same one twice for one character.
 pub fn fire(play: &mut Play) -> Refusable<Vec<Befell>> {
-    if play.notes.is_by_hand || play.campaign.tables.values().all(|it| it.hooks.is_empty()) {
+    if play.notes.due.is_by_hand || play.campaign.tables.values().all(|it| it.hooks.is_empty()) {
         return Ok(vec![]);
     }
-    let (mut due, mut mornings) = (std::mem::take(&mut play.notes.hooks), 0..MOST_MORNINGS);
+    let (mut due, mut mornings) = (std::mem::take(&mut play.notes.due.hooks), 0..MOST_MORNINGS);
     due.retain(|(hook, _)| *hook != Hook::Morning || mornings.next().is_some());
     let (mut fired, mut befell) = (BTreeSet::new(), Vec::new());
     loop {

@@ -166,6 +166,7 @@ pub fn befall(
         // A critical's table is part of its blow.
         let harm = play
             .notes
+            .due
             .critical_blows
             .get(&id)
             .filter(|_| hook == Some(Hook::Critical))
@@ -186,7 +187,7 @@ pub fn befall(
 
 pub fn roll(play: &mut Play, typed: &str, is_secret: bool, target: Option<String>) -> Refusable<Befell> {
     let key = tables::find(play, typed)?;
-    play.notes.discreet |= is_secret || !play.campaign.tables[key].is_open;
+    play.notes.reply.discreet |= is_secret || !play.campaign.tables[key].is_open;
     let subjects = target.map(|target| play.actors(Act::Record, target)).transpose()?.unwrap_or_default();
     befall(play, key, &subjects, is_secret, None)
 }

@@ -97,7 +97,7 @@ pub fn attempt(
             &mut play.cup.secret_if(skill.secret),
         )?;
         let (who, target) = (creature.name.clone(), mark.map(Creature::who));
-        play.notes.tries.push((id, name.clone(), roll.passed()));
+        play.notes.due.tries.push((id, name.clone(), roll.passed()));
         let trial = Trial::Skill(roll.clone());
         if skill.secret {
             play.keep_secret(id, trial);

@@ -87,7 +87,7 @@ pub fn travel(
         wearied |= days_since_rest > DAYS_TO_A_REST && delve::weary(play, ROAD);
         let march = a_days_march(play, name, terrain)?;
         (miles, slowest) = (miles + march.miles, slowest.take().or(march.pace_of));
-        if !play.notes.is_replay {
+        if !play.notes.due.is_replay {
             lost.extend((terrain.lost.0 > 0 && play.cup.secret().die(6) <= terrain.lost.0).then_some(day));
         }
         sighted.extend(checks::on_the_road(play, terrain, day)?);

@@ -28,7 +28,7 @@ pub fn save(play: &mut Play, who: Pick, kind: SaveKind, modifier: i64) -> Refusa
     limits::MODIFIER.check(modifier)?;
     let ids = play.actors(Act::Undergo, who)?;
     let owed = Owed::find(play, &ids, &Wanted::Save { kind, modifier })?;
-    play.notes.discreet |= modifier != 0 && ids.iter().any(|id| play.creature(*id).is_foe());
+    play.notes.reply.discreet |= modifier != 0 && ids.iter().any(|id| play.creature(*id).is_foe());
     let mut saves = Vec::new();
     for id in ids {
         let saved = play.apply(id, |creature, rules, cup| {

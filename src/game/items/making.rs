@@ -59,7 +59,7 @@ fn magic_of(play: &Play, item: &Item, design: &Design) -> Refusable<Magic> {
 /// With a carrier, it says what a thing on their sheet does. Otherwise a new one joins the haul, unrevealed.
 pub fn make(play: &mut Play, name: &str, design: &Design) -> Refusable<Made> {
     play.require_gm()?;
-    play.notes.discreet = true;
+    play.notes.reply.discreet = true;
     if let Some(carrier) = design.carrier.clone() {
         let id = play.actor(Act::Record, carrier)?;
         let item = play.creature(id).character()?.gear.find(name, &play.rules)?.clone();

@@ -56,7 +56,7 @@ pub fn add_spell(play: &mut Play, who: Pick, spell: &str, level: Option<i64>) ->
     let (id, is_gm) = (play.actor(Act::Record, who)?, play.is_gm());
     let (name, level) = spell_named(play, id, spell, level)?;
     require_its_level(play, id, &name, level)?;
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     play.apply(id, |creature, rules, _| {
         study::inscribe(creature.character_mut()?, name.clone(), level, is_gm, rules)?;
         Ok(BookChange::Added(creature.name.clone(), Spell { name, level, studied: false }))
@@ -155,7 +155,7 @@ pub fn prepare(play: &mut Play, who: Pick, typed: &str) -> Refusable<BookChange>
         );
         ensure!(count <= most, Refused::TooMany(*level, count, most));
     }
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let names: Vec<_> = wanted.into_iter().map(|(name, _)| name).collect();
     play.campaign.creatures.edit(id).character_mut()?.prepared =
         names.iter().map(|name| Prepared { name: name.clone(), is_spent: false }).collect();

@@ -176,7 +176,7 @@ pub fn cast(play: &mut Play, who: Pick, words: Incantation) -> Refusable<Cast> {
         !book.is_empty() && spell.is_some() && !spell.iter().chain(&rule.reverse_of).any(is_written);
     let is_secret = words.secret.unwrap_or(caster.is_foe() && rule.secret);
     ensure!(!is_secret || caster.is_foe(), Refused::SecretCharacter);
-    play.notes.discreet |= words.secret.is_some() || is_secret;
+    play.notes.reply.discreet |= words.secret.is_some() || is_secret;
     let (caster, is_second_act) = (play.creature(id).who(), play.has_acted(id));
     let (castings_left, at_level) = spend_casting(play, id, spell.as_ref());
     let source = Source::of(play, id, spell.clone());

@@ -104,6 +104,7 @@ impl<'a> Plan<'a> {
     /// `None` if it fizzles. `casting` is how H11's save went.
     pub fn carry_out(mut self, play: &mut Play, casting: Option<Casting>) -> Refusable<Option<Outcome>> {
         play.notes
+            .due
             .hooks
             .extend(casting.filter(|it| it.is_failure()).map(|_| (Hook::FailedCasting, vec![self.caster])));
         // The casting is this round's act, so an effect on the caster that is counted in rounds starts with the next.

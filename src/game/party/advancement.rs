@@ -100,7 +100,7 @@ pub fn roll_hit_points(
     for id in &ids {
         play.creature(*id).character()?;
     }
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     if play.rules.settings.hit_points == HitPoints::Daily {
         ensure!(method.is_none(), Refused::NoMethod);
         return Ok(match mornings::own_mornings(play, ids, hours, false)? {

@@ -57,7 +57,7 @@ pub fn create(play: &mut Play, newcomer: Newcomer) -> Refusable<Created> {
         play.require_gm()?;
     }
     // A newcomer has seen nothing yet.
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let name = creature_name(&newcomer.name)?;
     let class = play.rules.book.find_class(&newcomer.class)?;
     let typed_hp = limits::MAX_HIT_POINTS.check_given(newcomer.hp)?;
@@ -77,7 +77,7 @@ pub fn create(play: &mut Play, newcomer: Newcomer) -> Refusable<Created> {
     play.campaign.players.edit_or_default(player).active = Some(id);
     offer_hit_points(play, id);
     play.offer(Offer::StartingGold { who: id });
-    play.notes.invites = true;
+    play.notes.reply.invites = true;
     let sheet = play.creature(id).character()?;
     let lacks = play
         .rules
@@ -100,7 +100,7 @@ pub fn switch_to(play: &mut Play, who: Pick) -> Refusable<Seated> {
     if !play.is_in_view(play.creature(id)) {
         play.require_in_play(id)?;
     }
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let (name, user) = (play.creature(id).name.clone(), play.caller.user);
     let sheet = play.campaign.creatures.edit(id).character_mut()?;
     ensure!(sheet.player == Some(user), Refused::AnotherPlayers(name));
@@ -148,7 +148,7 @@ pub struct ScoresRolled {
 pub fn roll_scores(play: &mut Play, name: &str) -> Refusable<ScoresRolled> {
     let (name, player) = (creature_name(name)?, play.caller.user);
     play.require_unclaimed(&name)?;
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     play.withdraw(|offer| matches!(offer, Offer::Class { player: own, .. } if *own == player));
     let (scores, rules) = (Scores::roll(play.cup), play.rules.clone());
     for class in rules.book.classes().filter(|class| scores.meet(&class.minimum)) {

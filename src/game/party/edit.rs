@@ -83,9 +83,9 @@ fn switch(typed: &str) -> Refusable<bool> {
 pub fn set_on_character(play: &mut Play, who: Pick, stat: Stat, typed: &str) -> Refusable<Edited> {
     if !stat.is_the_players() {
         play.require_gm()?;
-        play.notes.discreet = true;
+        play.notes.reply.discreet = true;
     }
-    play.notes.is_aside = !play.is_gm();
+    play.notes.entry.is_aside = !play.is_gm();
     let id = play.actor(Act::Record, who)?;
     play.creature(id).character()?;
     edit(play, id, &stat.to_string(), stat == Stat::Countdown, |play| set(play, id, stat, typed))
@@ -139,7 +139,7 @@ fn edit(
     set: impl FnOnce(&mut Play) -> Refusable<String>,
 ) -> Refusable<Edited> {
     let Creature { name, hp, status, .. } = play.creature(id).clone();
-    play.notes.is_by_hand = true;
+    play.notes.due.is_by_hand = true;
     let value = Secret::when(is_secret, set(play)?);
     Ok(Edited { name, stat: stat.to_owned(), value, change: Change::since(hp, status, play.creature(id)) })
 }

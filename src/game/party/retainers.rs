@@ -76,7 +76,7 @@ pub fn hire(play: &mut Play, who: Pick, applicant: Applicant) -> Refusable<Hirin
     let (hagglings, throw) = throws
         .find(|(nth, throw)| !(6..=8).contains(&throw.total()) || *nth == MOST_HAGGLINGS)
         .expect("it never ends");
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     if throw.total() < 9 {
         play.campaign.creatures.edit(id).character_mut()?.ill_spoken_of += i64::from(throw.total() <= 2);
         return Ok(Hiring { employer, name, throw, hagglings, hired: None });
@@ -119,7 +119,7 @@ fn retainer(play: &mut Play, name: Option<String>) -> Refusable<(CreatureId, Ser
 pub fn test_loyalty(play: &mut Play, name: Option<String>, modifier: i64) -> Refusable<LoyaltyTested> {
     let (id, service) = retainer(play, name)?;
     play.creature(id).require_alive()?;
-    play.notes.discreet |= modifier != 0;
+    play.notes.reply.discreet |= modifier != 0;
     let (name, score) = (play.creature(id).name.clone(), service.loyalty + limits::MODIFIER.check(modifier)?);
     let trial = Trial::Loyalty { dice: play.cup.secret().dice(2, 6), score };
     play.keep_secret(id, trial.clone());

@@ -268,7 +268,7 @@ pub fn join_anyway(play: &mut Play, id: SceneId, hides_foes: bool) -> Refusable<
         parent.or_else(|| main_channel(play.campaign, here.channel))
     };
 
-    play.notes.echo = if typed_in == MAIN { apart } else { home };
+    play.notes.reply.echo = if typed_in == MAIN { apart } else { home };
     let fight_goes_on = scene.fight.is_some();
     if let Some((fight, place)) = scene.fight.zip(home).filter(|_| play.scene().fight.is_none()) {
         // Its tracker starts afresh, where everyone can read it.

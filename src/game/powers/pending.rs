@@ -20,7 +20,7 @@ pub enum Stir {
 pub fn settle(play: &mut Play) -> Refusable<Vec<Stir>> {
     let mut stirs = Vec::new();
     // Those who are summoned summon no more, so that no data can go round for ever.
-    for pending in std::mem::take(&mut play.notes.pending) {
+    for pending in std::mem::take(&mut play.notes.due.pending) {
         match pending {
             Pending::Summon { monster, count, side, is_hidden } => {
                 stirs.push(summon(play, &monster, count, side, is_hidden))
@@ -33,7 +33,7 @@ pub fn settle(play: &mut Play) -> Refusable<Vec<Stir>> {
             }
         }
     }
-    let mut fates = std::mem::take(&mut play.notes.asides);
+    let mut fates = std::mem::take(&mut play.notes.due.asides);
     fates.extend(release_the_held(play));
     offer_what_is_seen(play);
     Ok(stirs.into_iter().chain([Stir::Befell(fates)]).collect())

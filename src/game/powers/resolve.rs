@@ -255,7 +255,7 @@ impl Run<'_, '_, '_> {
             Step::Drain { levels, midway } if is_alive => {
                 let drained =
                     self.play.apply(id, |it, rules, cup| drain::drain(it, *levels, *midway, rules, cup))?;
-                self.play.notes.hooks.push((Hook::Drain, vec![id]));
+                self.play.notes.due.hooks.push((Hook::Drain, vec![id]));
                 self.fates.push(Fate::Drained(Box::new(drained)));
             }
             Step::Slay if target.is_alive() => {
@@ -273,7 +273,7 @@ impl Run<'_, '_, '_> {
                 let (side, is_hidden) =
                     (if source.by.is_some() { user.side() } else { Side::Foes }, user.is_hidden());
                 let count = self.roll(count, source, true)?.0.total;
-                self.play.notes.pending.push(Pending::Summon {
+                self.play.notes.due.pending.push(Pending::Summon {
                     monster: monster.clone(),
                     count,
                     side,
@@ -281,8 +281,8 @@ impl Run<'_, '_, '_> {
                 });
             }
             Step::Spare => self.fates.push(Fate::unaffected(target.who(), None)),
-            Step::Wanderer => self.play.notes.pending.push(Pending::Wanderer),
-            Step::Leave if target.is_foe() => self.play.notes.pending.push(Pending::Leave(id)),
+            Step::Wanderer => self.play.notes.due.pending.push(Pending::Wanderer),
+            Step::Leave if target.is_foe() => self.play.notes.due.pending.push(Pending::Leave(id)),
             Step::Learn { list, slots } => rivals::learn(self.play, id, list, slots)?,
             Step::Become { classes, level } => {
                 let level = self.roll(level, source, true)?.0.total;

@@ -97,7 +97,7 @@ pub fn attack(
 /// Each foe that is named uses it. If it takes one target, those named are shared out among them.
 pub fn use_power(play: &mut Play, who: Pick, typed: &str, target: Option<String>) -> Refusable<Vec<Used>> {
     // The options would name a power that the table may see nothing of.
-    play.notes.discreet = true;
+    play.notes.reply.discreet = true;
     let mut ids = play.actors(Act::Deed, who)?;
     let first = play.creature(ids[0]);
     let names = || first.powers().filter(|it| it.is_chosen()).map(|it| it.name.clone()).collect();

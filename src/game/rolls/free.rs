@@ -85,7 +85,7 @@ pub fn roll(visit: &mut Visit, dice: &str, reason: Option<String>) -> Refusable<
     // Once one of their characters has answered, the same dice answer for the next.
     let mut own = [active].into_iter().chain(play.present(|it| it.belongs_to(play.caller.user)));
     let id = own.find(|id| !Owed::of_dice(&play, *id, &line).is_empty()).unwrap_or(active);
-    play.notes.subjects.insert(id);
+    play.notes.entry.subjects.insert(id);
     outcome.who = Some(play.creature(id).name.clone());
     let owed = Owed::of_dice(&play, id, &line);
     owed.pay(&mut play, id, Trial::of_dice(&outcome.rolled));
@@ -96,7 +96,7 @@ pub fn roll_in_secret(play: &mut Play, dice: &str, reason: Option<String>) -> Re
     let (line, reason) = (parse(dice, play.scope(None))?, Text::given(reason)?);
     let (by, by_gm) = (play.caller.user, play.is_gm());
     let who = roller(play).filter(|_| !by_gm).map(|id| (id, play.creature(id).name.clone()));
-    play.notes.subjects.extend(who.as_ref().map(|(id, _)| *id));
+    play.notes.entry.subjects.extend(who.as_ref().map(|(id, _)| *id));
     let roll = SecretRoll {
         by: Some(by),
         is_paid: true,
@@ -185,8 +185,8 @@ pub fn reveal_roll(play: &mut Play, number: i64) -> Refusable<Revealed> {
     #[expect(clippy::disallowed_methods, reason = "a GM has chosen to publish it")]
     let trial = roll.trial.disclose().clone();
     let subject = roll.who.as_ref().map(|(id, _)| *id).filter(|id| play.campaign.creatures.contains_key(id));
-    play.notes.subjects.extend(subject);
-    play.notes.quoted = roll.asked_by.or(roll.by);
+    play.notes.entry.subjects.extend(subject);
+    play.notes.entry.quoted = roll.asked_by.or(roll.by);
     let toll = subject.zip(trial.sanity_loss());
     let pay = |(id, loss): (_, &Dice)| match roll.is_paid {
         true => sanity::show_loss(play.campaign.creatures.edit(id), loss.clone()),

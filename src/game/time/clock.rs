@@ -115,7 +115,7 @@ pub fn advance(play: &mut Play, span: Span, mut sleep: Option<Sleep>) -> Refusab
         events.push(Event::MorningsOwed(owing));
     }
     for _ in 0..dawns.min(limits::DAYS.most) {
-        play.notes.hooks.push((Hook::Morning, play.party()));
+        play.notes.due.hooks.push((Hook::Morning, play.party()));
     }
     Ok(events)
 }

@@ -93,7 +93,7 @@ pub fn next_round(play: &mut Play) -> Refusable<NewRound> {
         dying,
         fight,
         deadline,
-        pinged: play.notes.pings.clone(),
+        pinged: play.notes.reply.pings.clone(),
     })
 }
 

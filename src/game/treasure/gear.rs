@@ -89,7 +89,7 @@ fn change(
     deed: impl FnOnce(&mut Gear, &Rules) -> Refusable<Deed>,
 ) -> Refusable<Geared> {
     let id = play.actor(Act::Handle, who)?;
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let deed = play.apply(id, |creature, rules, _| deed(&mut creature.character_mut()?.gear, rules))?;
     Ok(Geared { deed, after: CharacterSheet::of(play, id)? })
 }
@@ -126,7 +126,7 @@ pub fn wield(
 pub fn wear(play: &mut Play, who: Pick, typed: &str) -> Refusable<Geared> {
     let id = play.actor(Act::Handle, who)?;
     let item = play.creature(id).character()?.gear.find(typed, &play.rules)?.clone();
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     play.apply(id, |it, rules, _| it.character_mut()?.gear.wear(&item, rules))?;
     let fates = curses::after_putting_on(play, id, &item)?;
     Ok(Geared { deed: Deed::Worn(item, fates), after: CharacterSheet::of(play, id)? })
@@ -215,7 +215,7 @@ pub fn add(play: &mut Play, who: Pick, list: &str, details: Details) -> Refusabl
     let mut goods = Goods::of(&listed.goods, &play.rules, &mut play.cup.open())?;
     goods.items.iter_mut().for_each(|item| (item.damage, item.size) = (damage.clone(), details.size));
     goods.rolls.extend(listed.doubts.iter().map(ToString::to_string));
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let received = play.apply(id, |it, rules, _| receive(it.character_mut()?, goods, true, rules))?;
     Ok(Geared { deed: Deed::Added(received), after: CharacterSheet::of(play, id)? })
 }
@@ -232,7 +232,7 @@ pub enum Parting {
 /// The one way by which a character gives up items or coins: by dropping, giving, selling or stashing them, or
 /// by having them taken from their body.
 pub fn part_with(play: &mut Play, id: CreatureId, goods: &Goods, how: Parting) -> Refusable<()> {
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let sheet = play.campaign.creatures.edit(id).character_mut()?;
     sheet.coins.take(goods.coins)?;
     remove_all(&mut sheet.gear, &goods.items)?;

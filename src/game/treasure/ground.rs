@@ -123,7 +123,7 @@ pub fn pick_up(play: &mut Play, who: Pick, list: Option<&str>) -> Refusable<Gear
         all.coins.add(goods.coins)?;
         all.items.extend(goods.items);
     }
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let received = play.apply(id, |it, rules, _| receive(it.character_mut()?, all, false, rules))?;
     Ok(Geared { deed: Deed::PickedUp(received), after: CharacterSheet::of(play, id)? })
 }
@@ -162,9 +162,9 @@ pub fn leave_what_was_dropped(play: &mut Play) -> Refusable<Option<Stash>> {
 /// What the party left in the room that it has just come back to is on the ground again.
 pub fn find_again(play: &mut Play) -> Refusable<()> {
     let (scene, room) = (play.scene, play.campaign.room_of(play.scene));
-    for key in
-        play.campaign.stashes.keys_where(|it| it.scene == scene && it.room.is_some() && it.room == room)
-    {
+    for key in play.campaign.stashes.keys_where(|it| {
+        it.scene == scene && it.kept != Kept::Underground && it.room.is_some() && it.room == room
+    }) {
         let Some(pile) = play.campaign.stashes.remove(key) else { continue };
         lay_down(play, pile.coins, &pile.items)?;
         play.offer(Offer::PickUp);

@@ -43,7 +43,6 @@ pub struct Found {
     /// The working, and how a line was read, in markup.
     pub notes: Secret<Vec<String>>,
     pub left_over: Secret<Vec<String>>,
-    pub seems_private: bool,
 }
 
 pub struct Hauled {
@@ -79,8 +78,7 @@ fn stow(
     scene.haul.add(haul.clone())?;
     scene.unbanked.treasure_cp = scene.unbanked.treasure_cp.saturating_add(haul.in_copper());
     play.offer(Offer::Share);
-    let seems_private = play.only_seems_private();
-    Ok(Found { haul, notes: Secret::new(notes), left_over: Secret::new(left_over), seems_private })
+    Ok(Found { haul, notes: Secret::new(notes), left_over: Secret::new(left_over) })
 }
 
 pub fn add(play: &mut Play, text: &str) -> Refusable<Found> {
@@ -216,7 +214,7 @@ fn take(play: &mut Play, list: &str) -> Refusable<Haul> {
         is_truly(it, &fold(list)) && !lines.iter().any(|it| it.name.key().contains(&fold(list)))
     });
     let only = by_secret_name.next().filter(|_| by_secret_name.next().is_none());
-    play.notes.discreet |= only.is_some();
+    play.notes.reply.discreet |= only.is_some();
     let named = lines.iter().find(|it| fold(&it.label()) == fold(list)).or(only);
     let (mut wanted, mut goods) = (Vec::from_iter(named.map(|line| (line, line.count))), Goods::default());
     for good in if named.is_some() { vec![] } else { goods::read(list, rules)?.goods } {

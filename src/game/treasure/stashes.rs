@@ -95,7 +95,7 @@ fn is_in_reach(play: &Play, stash: &Stash) -> bool {
 
 /// The bot has no map of where things are, so a GM's word settles it.
 fn require_reach(play: &Play, stash: &Stash) -> Refusable<()> {
-    ensure!(play.is_gm() || is_in_reach(play, &stash), Refused::OutOfReach(stash.name.clone()));
+    ensure!(play.is_gm() || is_in_reach(play, stash), Refused::OutOfReach(stash.name.clone()));
     Ok(())
 }
 
@@ -237,7 +237,7 @@ pub fn take(play: &mut Play, who: Pick, list: &str, name: Option<String>) -> Ref
         })
         .ok_or_else(|| Refused::NotThere(list.to_owned(), first.name))?;
     remove_from(play, key, &goods)?;
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let received = play.apply(id, |it, rules, _| receive(it.character_mut()?, goods, false, rules))?;
     stash.team = carriers::teams(play).into_iter().find(|it| it.stash == Some(key));
     Ok(Unstashed { received, stash, after: CharacterSheet::of(play, id)? })

@@ -139,7 +139,7 @@ fn pay_for(
 ) -> Refusable<Traded> {
     let (items, costs): (Vec<_>, Vec<_>) = order.into_iter().unzip();
     let cost = costs.into_iter().fold(0, i64::saturating_add);
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     let received = play.apply(id, |it, rules, _| {
         it.require_alive()?;
         it.character_mut()?.coins.pay(cost)?;
@@ -183,7 +183,7 @@ pub fn roll_starting_gold(play: &mut Play, who: CreatureId) -> Refusable<Traded>
     let (id, dice) = (play.actor(Act::Record, who)?, play.cup.open().dice(3, 6));
     let gold = Coins { gp: dice.total() * 10, ..Coins::default() };
     play.campaign.creatures.edit(id).character_mut()?.coins.add(gold)?;
-    play.notes.is_aside = true;
+    play.notes.entry.is_aside = true;
     play.offer(Offer::Pack { who });
     Ok(Traded { trade: Trade::Endowed(dice, gold), after: CharacterSheet::of(play, id)? })
 }

@@ -37,7 +37,7 @@ impl SpellRule {
                 Infliction { does: self.does.clone(), ..Infliction::of(condition.clone()) }
             }
             (None, None) if is_its_own => Infliction {
-                does: Some(self.does.clone().unwrap_or_else(Traits::default)),
+                does: Some(self.does.clone().unwrap_or_default()),
                 ..Infliction::of(name?.clone())
             },
             (None, None) => return None,

@@ -90,7 +90,7 @@ pub fn plead(here: Here, plea: Box<Plea>, wish: String, at: Span) -> Terms {
             mention(play.caller.user),
             gms.iter().map(|gm| format!(" {}", mention(*gm))).collect::<String>()
         );
-        (play.notes.pings, play.notes.is_aside) = (gms, true);
+        (play.notes.reply.pings, play.notes.entry.is_aside) = (gms, true);
         Ok(words)
     })
 }

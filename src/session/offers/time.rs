@@ -64,9 +64,9 @@ pub fn instead(here: Here, back_to: i64, stamp: i64, lapse: Lapse) -> Terms {
 
 /// Lets a shorter time pass, once the longer one has been taken back.
 fn replay(play: &mut Play, lapse: Lapse) -> Refusable<Vec<Box<dyn Tell>>> {
-    play.notes.is_replay = true;
+    play.notes.due.is_replay = true;
     let rewound = play.campaign.creatures.changed().filter_map(|(id, _, now)| Some((id, now?.clone())));
-    play.notes.rewound = rewound.collect();
+    play.notes.due.rewound = rewound.collect();
     let (lapse, met): (Box<dyn Tell>, _) = match lapse {
         Lapse::Halt(order) => (Box::new(rest::rest(play, order, true)?), None),
         Lapse::Turns { turns, resting, met } => {

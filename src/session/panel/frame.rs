@@ -197,7 +197,7 @@ impl Panel {
         let accept: Action = Box::new(move |visit, typed| {
             let offered = if is_shared { None } else { visit.play()?.campaign.offers.remove(key) };
             let outcome = action(visit, typed)?;
-            if let Some(offered) = offered.filter(|_| visit.notes.asks_first) {
+            if let Some(offered) = offered.filter(|_| visit.notes.reply.asks_first) {
                 visit.play()?.campaign.offers.insert(key, offered);
             }
             Ok(outcome)

@@ -18,12 +18,6 @@ impl Tell for Arrived {
             say!(pen, "{} {}.", some_of(&seen), if seen.len() == 1 { "appears" } else { "appear" });
         }
         self.tell_figures(pen);
-        if self.seems_private {
-            say!(
-                pen,
-                "Every player can see them, on the tracker and in `/foe list`. `hidden:true` keeps a foe secret, and so does `/scene split` here."
-            );
-        }
     }
 }
 

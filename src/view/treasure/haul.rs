@@ -65,12 +65,6 @@ impl Tell for Found {
             when(self.haul.in_copper() > 0, format!(" worth **{}**", Coins::worth(self.haul.in_copper())))
         );
         pen.haul(&self.haul);
-        if self.seems_private {
-            say!(
-                pen,
-                "Every player can see it, in `/treasure show`. `/scene split` here keeps a haul apart."
-            );
-        }
         pen.about(&self.notes, |pen, notes| notes.iter().for_each(|note| say!(pen, "-# {note}")));
         pen.about(&self.left_over, |pen, left| {
             if !left.is_empty() {

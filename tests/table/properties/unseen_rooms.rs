@@ -61,7 +61,7 @@ async fn what_is_unseen_in_an_adventure_does_not_show() {
             )
         };
         let mut watching: Vec<_> =
-            TRIES.iter().map(|it| Step::line(WATCHER, &format!("/skill {it}"))).collect();
+            TRIES.iter().map(|it| Step::line(WATCHER, format!("/skill {it}"))).collect();
         watching.extend(LOOKS.map(|line| Step::line(WATCHER, line)));
         watching.extend([typing("room show", "key"), typing("adventure start", "name")]);
         let telling = gm(if passes { &["/turn count:2"] } else { &["press Tell them"] });
