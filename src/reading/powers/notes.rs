@@ -59,8 +59,8 @@ pub fn traits_in(clause: &str, known: &Vocabulary) -> (Vec<String>, bool) {
     let ward = format!("hurt only by {}", if clause.contains("silver") { "silver/magic" } else { "magic" });
     let mut found = Vec::from_iter(has_a_ward.then_some(ward));
     // The rules know magic weapons, and not how strong one must be.
-    let mut is_whole =
-        !is_denied && !(has_a_ward && ["+2", "+3", "+4", "+5"].iter().any(|it| clause.contains(it)));
+    let asks_for_more = has_a_ward && ["+2", "+3", "+4", "+5"].iter().any(|it| clause.contains(it));
+    let mut is_whole = !is_denied && !asks_for_more;
     for part in split_at_commas(before).map(str::trim).filter(|it| !it.is_empty() && !is_a_ward(it)) {
         let single = single_trait(part);
         is_whole &= single.is_some() || ["carries", "morale"].iter().any(|it| part.starts_with(it));

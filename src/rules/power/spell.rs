@@ -1,7 +1,6 @@
 //! A spell's row is the short way to write common steps. This turns one into them.
 
 use super::step::{Infliction, Lasts, Reach, Step, Test};
-use crate::rules::book::conditions::Traits;
 use crate::rules::book::hit_dice::HitDice;
 use crate::rules::book::kinds::{SaveEffect, SaveKind};
 use crate::rules::book::spells::SpellRule;

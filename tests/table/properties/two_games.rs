@@ -131,7 +131,8 @@ fn keeps_secrets(step: &Step, game: &Game) -> bool {
     let adds_an_ogre = step.runs(&["foe add"]) && step.has("name", "Ogre") && step.option("hd").is_none();
     // Surprise is rolled in secret when every foe is hidden, and in the open when there are none.
     let turns_on_a_secret = step.runs(&["encounter", "surprise", "redo"]) || step.presses("Undo #");
-    let shares_one = step.runs(&["reveal", "campaign gm", "campaign unbind", "scene join"])
+    let shares_one = step.runs(&["foe reveal"]) && step.option("target").is_none()
+        || step.runs(&["reveal", "campaign gm", "campaign unbind", "scene join"])
         || step.runs(&["treasure bank", "treasure reveal", "table open"])
         || step.presses("Bank")
         || (step.runs(&["say"]) && step.option("who").is_some())
