@@ -257,7 +257,7 @@ fn checked(mut creature: Creature, rules: &Rules) -> Refusable<Creature> {
         Role::Character(sheet) => **sheet = checked_sheet((**sheet).clone(), max_hp, rules)?,
         Role::Foe(foe) => {
             limits::MORALE.check(foe.morale)?;
-            limits::FOE_ATTACKS.check(foe.attacks.len())?;
+            limits::FOE_ATTACKS.check(foe.attacks.len().max(1))?;
             limits::FOE_ATTACKS.check(foe.attack_notes.len().max(1))?;
             foe.saves.into_iter().flatten().try_for_each(|save| limits::SAVE.check(save).map(drop))?;
             limits::HIT_DICE.check(foe.stars)?;

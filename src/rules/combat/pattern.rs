@@ -89,7 +89,7 @@ pub fn arm(foe: &mut Foe, typed: &str, notes: &str, book: &Figures) -> Refusable
     if !each.iter().all(is_bare) {
         each.retain(|it| !is_bare(it) || it.name.is_none());
     }
-    limits::FOE_ATTACKS.check(each.len())?;
+    limits::FOE_ATTACKS.check(each.len().max(1))?;
     let damage = each.iter().map(|it| check_amount(it.damage.clone().unwrap_or_else(|| Formula::dice(0, 0))));
     foe.attacks = damage.collect::<Refusable<_>>()?;
     let note = |it: &PrintedAttack| AttackNote {

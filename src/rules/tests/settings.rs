@@ -19,7 +19,7 @@ fn each_preset_starts_with_its_own_rules() {
         ("backstab criticals opportunity brawling subdual booze", ["off", "on"]),
         ("sanity encumbrance perilous-casting", ["off", "on"]),
         ("reroll-floor sanity-recovery", ["none"; 2]),
-        ("drain-cap", ["off"; 2]),
+        ("drain-cap wages lodging", ["off"; 2]),
         ("bad-morning", ["lethal"; 2]),
         ("failed-casting", ["works"; 2]),
     ];

@@ -57,7 +57,7 @@ async fn a_bad_file_is_refused_whole_with_its_line_and_cause() {
         assert_refused(&game.upload(UPLOAD, edited).await, &[&format!("line {line}:"), cause]);
     }
     assert_refused(&game.upload(UPLOAD, file.replace("format = 3", "format = 4")).await, &["format 4"]);
-    assert_refused(&game.upload(UPLOAD, file.clone() + &"#".repeat(256 << 10)).await, &["262144"]);
+    assert_refused(&game.upload(UPLOAD, file.clone() + &"#".repeat(1 << 20)).await, &["1048576"]);
     assert_eq!(game.download("/campaign classes").await, file);
 }
 

@@ -117,7 +117,7 @@ fn what_is_left_out_or_missing_is_said() {
     let cases = [
         ("banana", "is not damage"),
         ("", "is not damage"),
-        ("13x 1d4", "from 0 to 12, not 13"),
+        ("13x 1d4", "from 1 to 12, not 13"),
         ("0x 1d4", "from 1 to 12, not 0"),
         ("999999", "Damage or healing"),
         ("bite 1d0", "Here:"),

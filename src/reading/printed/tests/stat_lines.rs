@@ -299,7 +299,7 @@ fn what_is_no_stat_line_or_is_past_a_limit_is_refused() {
             "is not a stat line",
         ),
         ("AC 500, HD 1", "Armour class can be"),
-        ("AC 5, HD 1, #AT 40, D 1", "from 0 to 12"),
+        ("AC 5, HD 1, #AT 40, D 1", "from 1 to 12"),
         (&long, "from 0 to 4000"),
     ];
     refuses(&cases, stat_line);
