@@ -310,7 +310,7 @@ fn release_on(
             let mut cast =
                 casting::cast_from_item(play, source, spell, *level, form == Form::Scroll, target)?;
             if item.is_strange() {
-                (cast.spell, cast.level, cast.rule.note) = (None, None, None);
+                (cast.spell, cast.rule.note) = (None, None);
             }
             used.spell = Some(Box::new(cast));
         }

@@ -32,6 +32,7 @@ pub struct Team {
     pub moves: i64,
     /// A vehicle with too few beasts to draw it.
     pub is_undrawn: bool,
+    pub is_a_bag: bool,
 }
 
 /// How many of each kind the characters in a scene have.
@@ -52,7 +53,18 @@ pub fn teams(play: &Play) -> Vec<Team> {
     let mut found: Vec<(Team, &Carrier)> = Vec::new();
     let team = |name: &Name, kind: &Name, stash, load| {
         let (name, kind) = (name.clone(), kind.clone());
-        Team { name, kind, stash, number: 1, load, easy_load: 0, most_load: 0, moves: 0, is_undrawn: false }
+        Team {
+            name,
+            kind,
+            stash,
+            number: 1,
+            load,
+            easy_load: 0,
+            most_load: 0,
+            moves: 0,
+            is_undrawn: false,
+            is_a_bag: false,
+        }
     };
     for (key, stash) in play.campaign.stashes.iter().filter(|(_, it)| it.scene == play.scene) {
         let Kept::Carried(kind) = &stash.kept else { continue };
@@ -87,7 +99,8 @@ fn harness(mut found: Vec<(Team, &Carrier)>) -> Vec<Team> {
         let double =
             rule.double_load.filter(|_| is_a_vehicle && !it.is_undrawn && hitch(it.number * rule.team.0));
         it.easy_load = it.number * double.map_or(rule.carries.0, |load| load.0);
-        it.most_load = if is_a_vehicle { it.easy_load } else { 2 * it.easy_load };
+        it.is_a_bag = rule.is_a_bag;
+        it.most_load = if is_a_vehicle || rule.is_a_bag { it.easy_load } else { 2 * it.easy_load };
         it.moves = match it.load {
             load if load > it.most_load || it.is_undrawn => 0,
             load if load > it.easy_load => rule.moves.0 / 2,

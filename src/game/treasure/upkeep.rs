@@ -54,7 +54,8 @@ pub fn pay(play: &mut Play, is_in_town: bool) -> Refusable<Upkeep> {
         let employer = sheet.service.map(|it| it.employer).filter(|it| {
             play.campaign.creatures.get(it).is_some_and(|it| it.is_in_party() && it.scene == play.scene)
         });
-        let is_a_beast = |it: &&Item| it.carrier(&play.rules).is_some_and(|(_, rule)| rule.team.0 == 0);
+        let is_a_beast =
+            |it: &&Item| it.carrier(&play.rules).is_some_and(|(_, rule)| rule.team.0 == 0 && !rule.is_a_bag);
         let beasts: i64 = sheet.gear.items.iter().filter(is_a_beast).map(|it| it.count).sum();
         let wages =
             if settings.wages.is_on() && employer.is_some() { WAGE_A_LEVEL * sheet.level * days } else { 0 };

@@ -23,6 +23,9 @@ pub struct Carrier {
     pub double_load: Option<Weight>,
     #[serde(default)]
     pub ridden: bool,
+    /// It is carried, and so has no pace of its own and eats nothing.
+    #[serde(default)]
+    pub is_a_bag: bool,
     #[serde(default)]
     pub goes_underground: bool,
     #[serde(default)]

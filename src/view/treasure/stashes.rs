@@ -10,6 +10,9 @@ use crate::view::prelude::*;
 use crate::view::treasure::gear::{goods_of, item};
 
 fn laden(team: &Team) -> String {
+    if team.is_a_bag {
+        return format!("holds {} of {} coins", grouped(team.load), grouped(team.most_load));
+    }
     let pace = match team.moves {
         _ if team.is_undrawn => "has nothing to draw it".to_owned(),
         0 => "**cannot move**".to_owned(),

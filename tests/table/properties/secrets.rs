@@ -209,7 +209,11 @@ async fn flee(twins: &mut Twins) -> Checked {
 
 /// What a magic item is, and what only one GM has prepared.
 async fn prepare(twins: &mut Twins) -> Checked {
-    let finds = ["potion of healing, ring of wishes", "potion of poison, ring of weakness"];
+    // Random play drinks the potion, which would rightly show a difference. `items` has more that are never used.
+    let finds = [
+        "potion of healing, ring of wishes, wand of cold",
+        "potion of healing, ring of weakness, wand of fear",
+    ];
     differently(twins, finds.map(|it| Step::line(GM, format!("/treasure add {it}"))), Luck::Shared).await?;
     twins.both(&Step::line(GM, "/treasure give strange potion target:Korr")).await?;
     twins.both(&Step::line(GM, "/treasure give strange ring target:Korr")).await?;

@@ -43,16 +43,13 @@ fn load(dice: &Dice, step: &Step, seed: u64, game: usize) {
     // A foe's skill follows from its hit dice, and only a natural 1 or 20 ignores it.
     let is_natural = step.runs(&["attack"]) && step.is_by_gm();
     let morale = (step.runs(&["morale"]) || step.presses("Morale")).then(|| rng.random_range(0..2) * 5 + 1);
-    // A stream for each size of die, so that a secret die that only one game throws shifts few others.
-    let mut streams = std::collections::BTreeMap::new();
-    dice.set_policy(move |sides| match (sides, morale) {
+    // The games may check for wanderers a different number of times, which must not shift the mornings' dice.
+    let every_face = morale.or(step.runs(&["travel", "rest"]).then(|| rng.random_range(1..=2)));
+    dice.set_policy(move |sides| match (sides, every_face) {
         (10, _) if !may_roll_d10_openly => 9 + game as u32,
         (20, _) if is_natural => rng.random_range(0..2) * 19 + 1,
         (_, Some(face)) => face,
-        _ => streams
-            .entry(sides)
-            .or_insert_with(|| Xoshiro256PlusPlus::seed_from_u64(seed ^ u64::from(sides)))
-            .random_range(1..=sides),
+        _ => rng.random_range(1..=sides),
     });
 }
 
