@@ -23,6 +23,7 @@ static UNVISITED: RoomState = RoomState {
     found: BTreeSet::new(),
     taken: BTreeSet::new(),
     traps: Vec::new(),
+    trap_known: Known::NOBODY,
     tried: 0,
     tries: BTreeSet::new(),
 };
@@ -34,6 +35,7 @@ static UNTOUCHED: WayState = WayState {
     is_forced: false,
     is_spiked: false,
     trap: TrapState::Hidden,
+    trap_known: Known::NOBODY,
     tries: BTreeSet::new(),
 };
 
@@ -142,6 +144,24 @@ impl Campaign {
         }
     }
 
+    pub fn find_trap(&mut self, room: Part, at: TrapAt, knower: SceneId) {
+        self.set_trap(room, at, TrapState::Found);
+        match at {
+            TrapAt::Room(_) => self.rooms.edit_or_default(room).trap_known.add(knower),
+            TrapAt::Way(way) => self.ways.edit_or_default(room.to(way)).trap_known.add(knower),
+        }
+    }
+
+    /// One that only a private scene has found is still hidden from any other.
+    pub fn trap_as_known_to(&self, scene: SceneId, room: Part, at: TrapAt) -> Option<TrapState> {
+        let known = match at {
+            TrapAt::Room(_) => &self.room_state(room).trap_known,
+            TrapAt::Way(way) => &self.way_state(room.to(way)).trap_known,
+        };
+        let (_, state) = self.trap(room, at)?;
+        Some(if state == TrapState::Found && !known.to(scene) { TrapState::Hidden } else { state })
+    }
+
     /// Those of a room's level, or else of the whole adventure.
     pub fn wandering(&self, room: Part) -> Option<&Wandering> {
         let of = |level| self.adventure(room).wandering.iter().find(|it| it.level == level);
@@ -161,14 +181,19 @@ impl Campaign {
     /// Tells everyone what a scene that has come back discovered.
     pub fn share_discoveries(&mut self, scene: SceneId) {
         let knows = |known: [&Known; 2]| known.iter().any(|it| it.0.contains(&scene));
-        for id in self.rooms.keys_where(|it| it.seen.0.contains(&scene) || it.heard.contains_key(&scene)) {
+        for id in
+            self.rooms.keys_where(|it| knows([&it.seen, &it.trap_known]) || it.heard.contains_key(&scene))
+        {
             let room = self.rooms.edit(id);
             room.seen.share(scene);
+            room.trap_known.share(scene);
             room.heard.remove(&scene).into_iter().for_each(|words| drop(room.heard.insert(MAIN, words)));
         }
-        for id in self.ways.keys_where(|it| knows([&it.found, &it.opened])) {
+        for id in
+            self.ways.keys_where(|it| knows([&it.found, &it.opened]) || it.trap_known.0.contains(&scene))
+        {
             let way = self.ways.edit(id);
-            [&mut way.found, &mut way.opened].into_iter().for_each(|it| it.share(scene));
+            [&mut way.found, &mut way.opened, &mut way.trap_known].into_iter().for_each(|it| it.share(scene));
         }
     }
 }

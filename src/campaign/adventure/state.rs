@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::ids::SceneId;
+use crate::rules::book::conditions::is_usual;
 use crate::rules::creature::Creature;
 use crate::rules::span::Span;
 
@@ -105,6 +106,9 @@ pub struct RoomState {
     pub taken: BTreeSet<usize>,
     /// In the order of the room's `traps`. Any past its end are hidden.
     pub traps: Vec<TrapState>,
+    /// Who knows of a trap that has been found here.
+    #[serde(skip_serializing_if = "is_usual")]
+    pub trap_known: Known,
     /// Counts every try, so that one with nothing to work on is as much a change to `/undo` as any other.
     pub tried: u32,
     pub tries: Tries,
@@ -122,5 +126,8 @@ pub struct WayState {
     /// Spiked shut.
     pub is_spiked: bool,
     pub trap: TrapState,
+    /// Who knows of a trap that has been found here.
+    #[serde(skip_serializing_if = "is_usual")]
+    pub trap_known: Known,
     pub tries: Tries,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::tries::{self, Discovery, Try};
 use super::{moving, rooms};
 use crate::campaign::adventure::offer::Find;
-use crate::campaign::adventure::state::{Part, TrapState};
+use crate::campaign::adventure::state::Part;
 use crate::game::exploration::skills::{self, Attempt};
 use crate::game::prelude::*;
 use crate::game::time::clock::{self, Event};
@@ -69,7 +69,7 @@ pub fn tell(play: &mut Play, room: Part, finds: Option<BTreeSet<Find>>, took: Sp
             Find::Way(way) => play.campaign.ways.edit_or_default(room.to(way)).found.add(knower),
             Find::Treasure(at) => drop(play.campaign.rooms.edit_or_default(room).found.insert(at)),
             Find::Trap(at) if play.campaign.trap(room, at).is_some_and(|it| it.1.is_armed()) => {
-                play.campaign.set_trap(room, at, TrapState::Found)
+                play.campaign.find_trap(room, at, knower)
             }
             Find::Trap(_) | Find::Noise(_) => {}
         }

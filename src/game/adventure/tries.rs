@@ -75,7 +75,7 @@ fn traps_in(play: &Play, room: Part, wanted: TrapState) -> Vec<TrapAt> {
     let own =
         (0..play.campaign.room(room).traps.len()).filter(|_| play.notes.due.way.is_none()).map(TrapAt::Room);
     let all = own.chain(ways_tried(play, room).map(|it| TrapAt::Way(it.id.index)));
-    all.filter(|at| play.campaign.trap(room, *at).is_some_and(|(_, state)| state == wanted)).collect()
+    all.filter(|at| play.campaign.trap_as_known_to(play.scene, room, *at) == Some(wanted)).collect()
 }
 
 /// All that a success would find.
