@@ -49,6 +49,18 @@ pub fn plain_letters(text: &str) -> String {
     fold(&deunicode::deunicode(&fold(text))).replace('#', "")
 }
 
+/// Whether two folded names are the same, in the singular or the plural.
+pub fn is_same_noun(a: &str, b: &str) -> bool {
+    const PLURALS: [(&str, &str); 6] =
+        [("", ""), ("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("man", "men")];
+    let is_plural = |one: &str, many: &str| {
+        PLURALS.iter().any(|(single, plural)| {
+            one.strip_suffix(single).is_some_and(|stem| Some(stem) == many.strip_suffix(plural))
+        })
+    };
+    is_plural(a, b) || is_plural(b, a)
+}
+
 /// The keyword that was typed, however it was spelt.
 pub fn keyword<T: strum::VariantArray + fmt::Display + Copy>(typed: &str) -> Option<T> {
     let typed = fold(typed);

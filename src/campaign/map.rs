@@ -28,6 +28,8 @@ pub enum Course {
 pub enum MapOffer {
     /// A player's proposal, for the GM to take.
     Go { who: CreatureId, from: Part, course: Course },
+    /// A level for a party that has gone down the last stairs.
+    Deeper { below: i64, level: i64 },
     /// With no level, it asks for one.
     Stock { adventure: i64, level: Option<i64> },
 }

@@ -55,7 +55,7 @@ impl Whereabouts {
         let channels = campaign.seats.channels.clone();
         let main = channels.iter().copied().filter(|id| campaign.scene_at(Place::of_channel(*id)) == MAIN);
         let players = campaign.creatures.values().filter(|it| !it.is_retired()).filter_map(|it| {
-            Some((campaign.scenes.get(&it.scene)?.apart.map(|place| place.room()), it.sheet()?.player?))
+            Some((campaign.scenes.get(&it.scene)?.apart.map(|place| place.audience()), it.sheet()?.player?))
         });
         Self { main: main.collect(), players: players.collect(), channels }
     }

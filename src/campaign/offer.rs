@@ -10,6 +10,8 @@ use crate::rules::book::conditions::is_usual;
 use crate::rules::combat::procedures::Side;
 use crate::rules::party::sheet::Scores;
 use crate::rules::span::Span;
+use crate::rules::treasure::item::Item;
+use crate::secret::Secret;
 use crate::text::{Name, keywords};
 use std::collections::BTreeMap;
 
@@ -166,6 +168,9 @@ pub enum Offer {
     /// An unrevealed item that has been used.
     Identify {
         item: Name,
+        /// The day and the thing itself, if none is left.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        used_up: Option<(i64, Secret<Box<Item>>)>,
     },
     /// A power that comes into play when its foe is seen.
     Use {
@@ -271,7 +276,7 @@ pub struct PursuitOrder {
 
 keywords! {
     /// What the GM does with an encounter that has been rolled.
-    pub enum Meeting { Reveal, Fight, Drop }
+    pub enum Meeting { Reveal, Fight, Drop, Leave }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

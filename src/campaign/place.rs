@@ -32,9 +32,9 @@ impl Place {
         self.is_private_thread.then_some(self.channel)
     }
 
-    /// Whoever can read this place can read all of its room: a channel with its public threads, or one
+    /// Those who can read this place, by a channel that stands for them: one with its public threads, or one
     /// private thread.
-    pub fn room(&self) -> ChannelId {
+    pub fn audience(&self) -> ChannelId {
         if self.is_private_thread { self.channel } else { self.home }
     }
 }

@@ -91,6 +91,9 @@ pub struct Delve {
     pub chance: Option<i64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub every_turns: Option<i64>,
+    /// The room before this one, which is where a flight ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub came_from: Option<Part>,
     /// The chance in 6 that the latest check had.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_chance: Option<i64>,

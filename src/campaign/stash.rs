@@ -1,6 +1,8 @@
 //! Things that are on nobody's sheet: in a strongbox, on a mule, or on the floor.
 
 use super::adventure::state::Part;
+use crate::rules::span::Span;
+use crate::secret::Secret;
 use serde::{Deserialize, Serialize};
 
 use super::tracked::Tracked;
@@ -27,6 +29,9 @@ pub struct Stash {
     /// The room of an adventure that it was left behind in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<Part>,
+    /// When the bag that it is in devours it, by its scene's clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub devoured_at: Option<Secret<Span>>,
 }
 
 /// Where a stash is, which decides who can reach it.
@@ -47,7 +52,7 @@ pub enum Kept {
 
 impl Stash {
     pub fn new(name: Name, scene: SceneId, kept: Kept) -> Self {
-        Self { name, items: Vec::new(), coins: Coins::default(), scene, kept, room: None }
+        Self { name, items: Vec::new(), coins: Coins::default(), scene, kept, room: None, devoured_at: None }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::campaign::adventure::state::RoomState;
 use crate::campaign::offer::Offer;
 use crate::game::play::Question;
 use crate::game::prelude::*;
@@ -176,12 +177,19 @@ pub fn require_no_false_privacy(play: &Play) -> Refusable<()> {
         .collect();
     let has_more_treasure =
         play.campaign.scenes.before(play.scene).is_some_and(|it| it.haul != play.scene().haul);
+    let learnt = |it: &RoomState| (it.seen.clone(), it.heard.clone());
+    let room_before =
+        play.campaign.scenes.before(play.scene).map(|it| it.delve.as_ref().and_then(|it| it.room));
+    let has_explored = room_before.is_some_and(|it| it != play.campaign.room_of(play.scene))
+        || play.campaign.rooms.changed().any(|(_, before, after)| {
+            after.is_some_and(|it| learnt(it) != before.map(learnt).unwrap_or_default())
+        });
     let who = shown.iter().filter(|it| !it.is_foe()).map(|it| it.name.clone()).collect();
     ensure!(
-        shown.is_empty() && !has_more_treasure,
+        shown.is_empty() && !has_more_treasure && !has_explored,
         Question {
             words: "**Nothing has happened yet.** This thread is private, but it has no scene of its own, so every player \
-                    would see the result in `/party`, `/foe list` or `/treasure show`. Choose, then give the command again."
+                    would see the result in `/party`, `/foe list`, `/room show` or `/treasure show`. Choose, then give the command again."
                 .to_owned(),
             answers: vec![Offer::SplitHere { who, thread }, Offer::StayOpen { thread }],
         }

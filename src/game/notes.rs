@@ -81,4 +81,6 @@ pub struct Due {
     pub pending: Vec<Pending>,
     /// What powers did that are no part of the action itself.
     pub asides: Vec<Fate>,
+    /// The party has run from this place.
+    pub has_got_away: bool,
 }

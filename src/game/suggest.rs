@@ -2,9 +2,10 @@
 
 use crate::game::adventure::{library, rooms};
 use crate::game::exploration::skills;
-use crate::game::items::using::choices;
+use crate::game::items::choices;
 use crate::game::pick::Pick;
-use crate::game::treasure::{ground, haul, stashes};
+use crate::game::treasure::revealing;
+use crate::game::treasure::{ground, stashes};
 use crate::markdown::clip;
 use crate::rules::magic::casting::repertoire;
 use crate::rules::power::held::Held;
@@ -19,7 +20,7 @@ use super::pick::PARTY;
 use super::play::{Play, Visit};
 use super::rolls::macros;
 use crate::rules::book::settings::Setting;
-use crate::rules::combat::strike::BRAWLING;
+use crate::rules::combat::approach::BRAWLING;
 use crate::rules::creature::Creature;
 use crate::rules::party::sheet::Sheet;
 use crate::text::{fold, keyword, plain_letters};
@@ -213,7 +214,7 @@ pub fn lying(play: &Play, typed: &str) -> Vec<Suggestion> {
 }
 
 pub fn unrevealed(play: &Play, typed: &str) -> Vec<Suggestion> {
-    narrow(haul::unrevealed(play).into_iter().map(|(_, item)| item.label()), typed)
+    narrow(revealing::unrevealed(play), typed)
 }
 
 pub fn settings(typed: &str) -> Vec<Suggestion> {
@@ -279,6 +280,7 @@ fn powers(play: &mut Play, who: Option<String>, wanted: fn(&Held) -> bool) -> Ve
 
 pub fn usable(play: &mut Play, who: Option<String>, typed: &str) -> Vec<Suggestion> {
     let carrier = play.look_up(Pick::from(who.clone())).ok().filter(|id| play.require_owner(*id).is_ok());
-    let items = carrier.map(|id| choices(play, id)).unwrap_or_default().into_iter().map(|(words, _)| words);
+    let items =
+        carrier.map(|id| choices::usable(play, id)).unwrap_or_default().into_iter().map(|(words, _)| words);
     narrow(items.chain(powers(play, who, |_| true)), typed)
 }

@@ -3,6 +3,7 @@
 
 use crate::campaign::offer::Offer;
 use crate::game::adventure::tries::{self, Settled};
+use crate::game::adventure::{moving, traps};
 use crate::game::combat::flight;
 use crate::game::combat::foes::count_as_defeated;
 use crate::game::combat::foes::count_as_undefeated;
@@ -15,6 +16,7 @@ use crate::game::items::{curses, flames};
 use crate::game::map;
 use crate::game::powers::pending::{self, Stir};
 use crate::game::prelude::*;
+use crate::game::treasure::bags;
 use crate::game::treasure::ground;
 use crate::game::treasure::upkeep::{self, Upkeep};
 use crate::rules::combat::procedures::Side;
@@ -34,6 +36,8 @@ pub struct Triggered {
     pub morale_is_due: bool,
     /// A flight has ended in an escape, with no pursuit rolled.
     pub escaped: Option<Left>,
+    /// The title of the room that an escape has led back to.
+    pub fell_back: Option<Secret<String>>,
     pub upkeep: Upkeep,
 }
 
@@ -56,13 +60,15 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
         .is_some_and(|before| play.scene().now() - before.now() >= Span::TURN)
     {
         play.scene_mut().old_rolls = play.campaign.secrets.keys().next_back().copied();
+        tries::count_their_time_as_passed(play);
     }
-    let settled = tries::settle(play);
+    let settled = tries::settle(play)?;
+    traps::follow_their_victims(play);
+    bags::devour(play);
     let (befell, stirs) = (hooks::fire(play)?, pending::settle(play)?);
     curses::settle(play)?;
     flames::settle(play)?;
     gate::require_no_false_privacy(play)?;
-    map::upkeep::follow(play);
     let changed =
         || play.campaign.creatures.changed().filter_map(|(id, before, after)| Some((id, before?, after?)));
     let slain: Vec<_> = changed()
@@ -95,6 +101,8 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
     }
     play.scene = here;
     let (escaped, upkeep) = (flight::end_if_over(play)?, upkeep::pay(play, play.scene().is_in_town())?);
+    let fell_back = moving::fall_back(play)?;
+    map::upkeep::follow(play);
     let had_a_fight = play.campaign.scenes.before(here).is_some_and(|it| it.fight.is_some());
     let has_left = play.campaign.scenes.before(here).is_some_and(|it| it.flight.is_some());
     if had_a_fight
@@ -109,6 +117,7 @@ pub fn fire(play: &mut Play) -> Refusable<Triggered> {
         dropped,
         stirs,
         escaped,
+        fell_back,
         upkeep,
         befell,
         darkness: delve::settle_darkness(play),

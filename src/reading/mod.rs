@@ -5,6 +5,7 @@
 pub mod adventure;
 pub mod amounts;
 mod clean;
+pub mod items;
 pub mod map;
 pub mod powers;
 mod prelude;

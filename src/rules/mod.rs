@@ -8,6 +8,7 @@ pub mod cup;
 pub mod effects;
 pub mod exploration;
 pub mod health;
+mod influences;
 pub mod magic;
 pub mod map;
 pub mod party;

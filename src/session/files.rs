@@ -16,6 +16,7 @@ use crate::campaign::writing::Image;
 use crate::game::admin::import::{self, Exported};
 use crate::game::admin::old_log::{self, Unimported};
 use crate::game::admin::setup;
+use crate::game::adventure::traps;
 use crate::game::play::Visit;
 use crate::limits::{self, Limit};
 use crate::post::{File, Post};
@@ -88,11 +89,17 @@ fn send(text: &str, files: Vec<File>) -> Replied {
 pub async fn export(asker: &dyn Asker) -> Replied {
     let turn = asker.errand().turn_to_transfer().await;
     let mut session = Session::begin(asker).await?;
-    let (campaign, name, may_ping, missing) = session.look(|visit| {
+    let (campaign, name, may_ping, missing, owing_saves) = session.look(|visit| {
         let play = visit.play()?;
         play.require_gm()?;
         let may_ping = play.campaign.setup.pace.is_some() && !play.campaign.is_paused();
-        Ok((play.campaign.id, play.campaign.setup.name.clone(), may_ping, Unimported::of(play.campaign)))
+        Ok((
+            play.campaign.id,
+            play.campaign.setup.name.clone(),
+            may_ping,
+            Unimported::of(play.campaign),
+            traps::owing_saves(&play),
+        ))
     })?;
     let export = Export::of(session.lease()?, campaign).await?;
     drop(session);
@@ -102,7 +109,13 @@ pub async fn export(asker: &dyn Asker) -> Replied {
         may_ping.then(|| Press::Pause(campaign).button("Moving? Pause this copy")).into_iter().collect();
     let post = Post {
         buttons,
-        ..Post::text(Sight::Gm.read(&Exported { name, entries, volumes: files.len() - 1, missing }))
+        ..Post::text(Sight::Gm.read(&Exported {
+            name,
+            entries,
+            volumes: files.len() - 1,
+            missing,
+            owing_saves,
+        }))
     };
     Ok(Reply { files, private: Some(post), turn: Some(turn), ..Reply::default() })
 }

@@ -116,7 +116,7 @@ async fn entries(
         ))
     })?;
     let entries = session.lease()?.entries(window).await?;
-    let (guild, here) = (session.errand.guild.unwrap_or_default(), session.errand.caller.place.room());
+    let (guild, here) = (session.errand.guild.unwrap_or_default(), session.errand.caller.place.audience());
     let excerpts = entries.iter().take(MOST_ENTRIES).map(|entry| sight.read(&Excerpt { entry, guild, here }));
     let (text, shown) = log::page(excerpts.collect(), situation, PAGE);
     Ok((text, (shown < entries.len()).then_some(skip + shown)))
@@ -127,7 +127,7 @@ async fn entry(session: &mut Session<'_>, number: usize) -> Result<String, Failu
     let (reader, sight) =
         session.look(|visit| visit.play().map(|play| (play.reader(), Sight::of(play.is_gm()))))?;
     let (room, label) =
-        (session.errand.caller.place.room(), Label { number: number as i64, is_secret: false });
+        (session.errand.caller.place.audience(), Label { number: number as i64, is_secret: false });
     let serial = session.lease()?.serial_of(reader.campaign, room, label).await?;
     let serial = serial.ok_or_else(|| Refusal::from(Lapsed))?;
     let found = session

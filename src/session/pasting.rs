@@ -1,6 +1,6 @@
 //! Stat lines and tables, which come as an option, a file or a form.
 
-use crate::game::combat::bestiary;
+use crate::game::combat::pasted;
 use crate::game::exploration::tables;
 use crate::game::play::Visit;
 use crate::limits::OutOfRange;
@@ -48,7 +48,7 @@ pub async fn paste(asker: &dyn Asker, what: Pasted, name: Option<String>, text: 
     let take = |visit: &mut Visit| -> Refusable<Box<dyn Tell>> {
         let play = &mut visit.play()?;
         Ok(match what {
-            Pasted::Foe { keep, hidden } => Box::new(bestiary::paste(play, &text, name, keep, hidden)?),
+            Pasted::Foe { keep, hidden } => Box::new(pasted::paste(play, &text, name, keep, hidden)?),
             Pasted::Table => Box::new(tables::add(play, &name.unwrap_or_default(), &text)?),
         })
     };

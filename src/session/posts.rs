@@ -96,7 +96,7 @@ fn mend_button(number: i64) -> Press {
 fn persona(play: &Play, entry: &Entry, voice: &Voice) -> Persona {
     // An entry does not say which channel its private thread is under.
     let here = play.caller.place;
-    let home = if entry.room == here.room() { here.home } else { entry.room };
+    let home = if entry.room == here.audience() { here.home } else { entry.room };
     let webhook_of =
         Some(home).filter(|home| play.caller.bot_has_webhooks && play.campaign.seats.channels.contains(home));
     let name = voice.name.as_typed().to_owned();
@@ -133,7 +133,7 @@ pub fn put_back(play: &Play, record: &mut Record, entry: &Entry) {
 async fn own_post(session: &mut Session<'_>, typed: &str) -> Result<OwnPost, Failure> {
     let missing = || Refusal::from(Refused::NotYours(typed.to_owned()));
     let (campaign, room) =
-        session.look(|visit| Ok((visit.play()?.campaign.id, visit.caller.place.room())))?;
+        session.look(|visit| Ok((visit.play()?.campaign.id, visit.caller.place.audience())))?;
     let label = Label::parse(typed).filter(|label| !label.is_secret).ok_or_else(missing)?;
     let serial = session.lease()?.serial_of(campaign, room, label).await?.ok_or_else(missing)?;
     let entry = session.lease()?.entry(campaign, serial).await?.ok_or_else(missing)?;

@@ -143,7 +143,7 @@ impl Record {
         let entry = self.log(play, play.caller.place, signed, account + &signature, is_undoable);
         if let Some((place, text)) = play.notes.reply.echo.zip(public.clone()) {
             // A channel and its public threads share one log.
-            let echo = (place.room() != entry.room)
+            let echo = (place.audience() != entry.room)
                 .then(|| self.log(play, place, Some(text.clone()), text.clone(), false));
             let post = Post::text(format!("{} {text}", echo.as_ref().unwrap_or(&entry).label()));
             self.post(Some(id), echo.map(|it| it.serial), Address::Channel(place.channel), post);
@@ -230,7 +230,7 @@ impl Record {
     ) -> Entry {
         let user = play.caller.user;
         let gm = (Some(&gm) != public.as_ref()).then(|| Secret::new(gm));
-        let (room, channel, quoted) = (place.room(), place.channel, play.notes.entry.quoted);
+        let (room, channel, quoted) = (place.audience(), place.channel, play.notes.entry.quoted);
         let entry = Entry {
             serial: 0,
             number: 0,

@@ -53,7 +53,7 @@ pub async fn undo(asker: &dyn Asker, entry: Option<String>, only: bool) -> Repli
 }
 
 async fn serial_of(session: &mut Session<'_>, campaign: CampaignId, label: Label) -> Result<i64, Failure> {
-    let room = session.errand.caller.place.room();
+    let room = session.errand.caller.place.audience();
     let serial = session.lease()?.serial_of(campaign, room, label).await?;
     Ok(serial.ok_or_else(|| Refusal::from(Refused::NoSuchEntry(label)))?)
 }
@@ -147,7 +147,7 @@ fn tell_unless_clashing(
 ) -> Refusable<()> {
     match outcome {
         Asked::First(clash) => {
-            record.reply = Reply::private(Sight::Gm.read(&InTheWay(clash, visit.caller.place.room())))
+            record.reply = Reply::private(Sight::Gm.read(&InTheWay(clash, visit.caller.place.audience())))
         }
         Asked::Done(undone) => tell(visit, record, &undone)?,
     }
@@ -165,7 +165,7 @@ async fn meant(session: &mut Session<'_>, label: Option<Label>) -> Result<Option
         (window.after, window.before) = (serial - 1, Some(serial + 1));
     }
     let is_meant =
-        |it: &Entry| it.room == caller.place.room() && (label.is_some() || it.actor == Some(caller.user));
+        |it: &Entry| it.room == caller.place.audience() && (label.is_some() || it.actor == Some(caller.user));
     Ok(session.lease()?.entries(window).await?.into_iter().find(|it| !it.undone && is_meant(it)))
 }
 
@@ -283,7 +283,7 @@ fn tell(visit: &mut Visit, record: &mut Record, undone: &Undone) -> Refusable<()
     told.iter().rev().filter(|_| undone.is_a_post).for_each(|part| tell_of_post(play, record, part));
     let mut rooms: Vec<Place> = Vec::new();
     for entry in told {
-        if !rooms.iter().any(|place| place.room() == entry.room) {
+        if !rooms.iter().any(|place| place.audience() == entry.room) {
             rooms.push(Place { channel: entry.channel, home: entry.room, is_private_thread: false });
         }
     }
@@ -304,7 +304,7 @@ fn tell(visit: &mut Visit, record: &mut Record, undone: &Undone) -> Refusable<()
     for place in rooms {
         let notice = Notice {
             undone,
-            room: place.room(),
+            room: place.audience(),
             present: play.campaign.present(play.campaign.scene_at(place), |_| true),
         };
         play.notes.entry.quoted = notice.quoted().and_then(|entry| entry.actor);

@@ -1,9 +1,9 @@
-//! Version 2 kept a foe's powers and a table's harm as English, and read it during play. This reads it, once.
+//! Version 2 kept a foe's powers, an item's magic and a table's harm as English, and read it during play. This reads it, once.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::campaign::state::CREATURE;
+use crate::campaign::state::{CREATURE, SCENE};
 use crate::rules::book::format_2::was_built_in;
 use crate::rules::book::monsters::Monster;
 use crate::rules::book::rules::Rules;
@@ -11,12 +11,23 @@ use crate::rules::combat::foe::Foe;
 use crate::rules::combat::pattern::{Pattern, arm, attack_routine};
 use crate::rules::power::step::When;
 use crate::rules::treasure::gear::Gear;
+use crate::rules::treasure::item::Item;
 use crate::text::Name;
 use crate::text::Text;
 
 pub fn to_version_3(rules: &Rules, kind: &str, record: &mut Value) {
     match kind {
         CREATURE => creature(rules, record),
+        SCENE => {
+            for stored in
+                record.pointer_mut("/haul/magic").and_then(Value::as_array_mut).into_iter().flatten()
+            {
+                if let Ok(mut item) = Item::deserialize(&*stored) {
+                    item.read_name(rules);
+                    *stored = json!(item);
+                }
+            }
+        }
         "table" => {
             for row in members(record, "/rows") {
                 row.extend(
@@ -64,6 +75,7 @@ fn creature(rules: &Rules, record: &mut Value) {
         && let Ok(mut gear) = Gear::deserialize(&*stored)
     {
         gear.put_on_protection(rules);
+        gear.all_items_mut().for_each(|it| it.read_name(rules));
         *stored = json!(gear);
     }
     let Some(Value::Object(foe)) = record.pointer_mut("/role/foe") else { return };

@@ -7,7 +7,6 @@ use crate::game::health::wounds::{Amount, Dealt, Exerted, LastWords, Tending};
 use crate::game::party::edit::Edited;
 use crate::game::prompts::Abandoned;
 use crate::rules::creature::{Posture, Status};
-use crate::rules::exploration::jump::Jumped;
 use crate::rules::health::booze::Drank;
 use crate::rules::health::knockout::{Hurt, Knockout};
 use crate::rules::health::wounds::Change;
@@ -201,24 +200,6 @@ impl Tell for SavesMade {
 impl Tell for Checked {
     fn tell(&self, pen: &mut Pen) {
         say!(pen, "{} makes a check: {}", self.0, self.1);
-    }
-}
-
-impl Tell for Jumped {
-    fn tell(&self, pen: &mut Pen) {
-        let name = pen.someone(&self.who);
-        let jump = format!("{name} jumps {}'{}", self.pit.width, when(!self.pit.runup, " with no run-up"));
-        match &self.check {
-            None => say!(pen, "{jump}: no roll needed, and lands safely."),
-            Some(check) => say!(
-                pen,
-                "{jump}: {check}, and {}.",
-                if check.passed() { "lands safely" } else { "**falls**" }
-            ),
-        }
-        if let Some((dice, change)) = &self.fall {
-            say!(pen, "The fall deals {dice} = **{}**{}", dice.total(), pen.effect(change));
-        }
     }
 }
 

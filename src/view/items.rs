@@ -13,9 +13,9 @@ use crate::view::prelude::*;
 /// What is still written on a scroll that has been read.
 pub fn spells_on(item: &Item) -> impl Iterator<Item = String> {
     let known = item
-        .kept_magic
+        .magic
         .iter()
-        .filter(|it| !item.is_strange() && matches!(it.form, Form::Scroll | Form::Ring));
+        .filter(|it| it.is_unique && !item.is_strange() && matches!(it.form, Form::Scroll | Form::Ring));
     let left = known.flat_map(|it| &it.powers).filter(|it| it.is_ready());
     left.filter_map(|it| {
         Some(format!("{}{}", it.spell()?, with(" ×", it.uses_left.filter(|left| *left > 1))))
@@ -36,10 +36,12 @@ impl Tell for ItemUsed {
         if !self.spells.is_empty() {
             say!(pen, "It holds {}. Use it again to cast one.", list(&self.spells));
         }
+        self.reading.iter().for_each(|roll| say!(pen, "The reading: {roll}"));
         self.attack.tell(pen);
         self.spell.iter().for_each(|it| it.tell(pen));
         self.fates.tell(pen);
         let is_seen = self.attack.is_some()
+            || self.reading.is_some()
             || self.spell.is_some()
             || !self.spells.is_empty()
             || self.fates.iter().any(Fate::is_seen);

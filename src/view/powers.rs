@@ -144,6 +144,12 @@ impl Pen {
             Fate::Changed(change) => self.status_line(change),
             Fate::Drained(drained) => drained.tell(self),
             Fate::Affected(who) => self.name(who).iter().for_each(|name| say!(self, "{name} is affected.")),
+            Fate::NothingShows(who) => {
+                self.name(who).iter().for_each(|name| say!(self, "Nothing shows on {name}."))
+            }
+            Fate::Unseen(note) => {
+                self.remind(note, |pen, (about, words)| say!(pen, "In secret, {about}: {}", escape(words)))
+            }
             Fate::Said(words) => say!(self, "{}", escape(words)),
             Fate::Saved(..) | Fate::Unaffected(..) | Fate::ForGm(_) => {}
         }
@@ -245,7 +251,7 @@ pub fn in_brief(powers: &Powers, has_notes: bool) -> String {
     powers.held.retain(|it| !(has_notes && it.is_a_note() && !it.is_chosen()));
     let is_short = powers.to_string().len() <= SPELT_OUT;
     let each = powers.held.iter().map(|it| {
-        let is_plain = it.spell().is_none() && !it.text.contains(['"', '#']);
+        let is_plain = it.spell().is_none() && !it.text.contains(['"', '#']) && !it.text.contains("()");
         match &it.steps[..] {
             [Step::TellGm { words, .. }] if is_short && !words.contains('{') => {
                 format!("{}: {words}", it.name.as_typed())

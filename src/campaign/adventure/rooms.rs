@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::offer::TrapAt;
 use super::picture::Picture;
-use super::state::{Known, Part, RoomState, TrapState, WayState};
+use super::state::{Known, Part, RoomState, TrapRecord, TrapState, WayState};
 use crate::campaign::scene::MAIN;
 use crate::campaign::state::Campaign;
 use crate::ids::SceneId;
@@ -20,10 +20,10 @@ static UNVISITED: RoomState = RoomState {
     left: Vec::new(),
     left_at: Span::NONE,
     is_alerted: false,
-    found: BTreeSet::new(),
+    found: BTreeMap::new(),
     taken: BTreeSet::new(),
     traps: Vec::new(),
-    trap_known: Known::NOBODY,
+
     tried: 0,
     tries: BTreeSet::new(),
 };
@@ -33,9 +33,9 @@ static UNTOUCHED: WayState = WayState {
     opened: Known::NOBODY,
     is_unlocked: false,
     is_forced: false,
-    is_spiked: false,
-    trap: TrapState::Hidden,
-    trap_known: Known::NOBODY,
+    spiked_from: None,
+    trap: TrapRecord { state: TrapState::Hidden, known: Known::NOBODY, tries: BTreeSet::new() },
+
     tries: BTreeSet::new(),
 };
 
@@ -61,9 +61,14 @@ impl Exit<'_> {
         self.way.locked && !self.state.is_unlocked
     }
 
-    /// Or spiked.
+    /// Or spiked from the other side. A spike on this side is simply pulled out.
     pub fn is_stuck(&self) -> bool {
-        self.way.stuck && !self.state.is_forced || self.state.is_spiked
+        let is_spiked = self.leads_to.is_some_and(|far| self.state.spiked_from == Some(far.index));
+        self.way.stuck && !self.state.is_forced || is_spiked
+    }
+
+    pub fn is_spiked(&self) -> bool {
+        self.state.spiked_from.is_some()
     }
 
     pub fn is_barred(&self) -> bool {
@@ -71,7 +76,7 @@ impl Exit<'_> {
     }
 
     pub fn is_trapped(&self) -> bool {
-        self.way.trap.is_some() && self.state.trap.is_armed()
+        self.way.trap.is_some() && self.state.trap.state.is_armed()
     }
 }
 
@@ -113,51 +118,54 @@ impl Campaign {
 
     /// Every way from a room, secret or not.
     pub fn exits(&self, room: Part) -> impl Iterator<Item = Exit<'_>> {
-        self.adventure(room).ways.iter().enumerate().filter_map(move |(index, way)| {
-            let near = way.rooms.iter().position(|it| *it == Some(room.index))?;
-            let (id, leads_to) = (room.to(index), way.rooms[1 - near].map(|far| room.to(far)));
-            let direction = way.direction.map(|it| if near == 0 { it } else { it.opposite() });
-            Some(Exit { id, way, state: self.way_state(id), leads_to, direction })
-        })
+        (0..self.adventure(room).ways.len()).filter_map(move |index| self.exit(room, index))
+    }
+
+    /// `None` if that way does not lead from the room.
+    pub fn exit(&self, room: Part, index: usize) -> Option<Exit<'_>> {
+        let way = self.adventure(room).ways.get(index)?;
+        let near = way.rooms.iter().position(|it| *it == Some(room.index))?;
+        let (id, leads_to) = (room.to(index), way.rooms[1 - near].map(|far| room.to(far)));
+        let direction = way.direction.map(|it| if near == 0 { it } else { it.opposite() });
+        Some(Exit { id, way, state: self.way_state(id), leads_to, direction })
+    }
+
+    /// Those that a scene's players know of, as their map numbers them: clockwise from the north.
+    pub fn known_exits(&self, scene: SceneId, room: Part) -> Vec<Exit<'_>> {
+        let mut exits: Vec<_> = self.exits(room).filter(|it| it.is_known_to(scene)).collect();
+        exits.sort_by_key(|it| (it.direction, it.way.cell));
+        exits
     }
 
     pub fn trap(&self, room: Part, at: TrapAt) -> Option<(&Trap, TrapState)> {
-        Some(match at {
-            TrapAt::Room(nth) => (
-                self.room(room).traps.get(nth)?,
-                self.room_state(room).traps.get(nth).copied().unwrap_or_default(),
-            ),
-            TrapAt::Way(way) => {
-                (self.adventure(room).ways.get(way)?.trap.as_ref()?, self.way_state(room.to(way)).trap)
-            }
-        })
+        let trap = match at {
+            TrapAt::Room(nth) => self.room(room).traps.get(nth),
+            TrapAt::Way(way) => self.adventure(room).ways.get(way)?.trap.as_ref(),
+        };
+        Some((trap?, self.trap_record(room, at).state))
     }
 
-    pub fn set_trap(&mut self, room: Part, at: TrapAt, state: TrapState) {
+    fn trap_record(&self, room: Part, at: TrapAt) -> &TrapRecord {
         match at {
-            TrapAt::Room(nth) => {
-                let traps = &mut self.rooms.edit_or_default(room).traps;
-                traps.resize(traps.len().max(nth + 1), TrapState::Hidden);
-                traps[nth] = state;
-            }
-            TrapAt::Way(way) => self.ways.edit_or_default(room.to(way)).trap = state,
+            TrapAt::Room(nth) => self.room_state(room).traps.get(nth).unwrap_or(&UNTOUCHED.trap),
+            TrapAt::Way(way) => &self.way_state(room.to(way)).trap,
         }
     }
 
-    pub fn find_trap(&mut self, room: Part, at: TrapAt, knower: SceneId) {
-        self.set_trap(room, at, TrapState::Found);
+    pub fn edit_trap(&mut self, room: Part, at: TrapAt) -> &mut TrapRecord {
         match at {
-            TrapAt::Room(_) => self.rooms.edit_or_default(room).trap_known.add(knower),
-            TrapAt::Way(way) => self.ways.edit_or_default(room.to(way)).trap_known.add(knower),
+            TrapAt::Room(nth) => {
+                let traps = &mut self.rooms.edit_or_default(room).traps;
+                traps.resize(traps.len().max(nth + 1), TrapRecord::default());
+                &mut traps[nth]
+            }
+            TrapAt::Way(way) => &mut self.ways.edit_or_default(room.to(way)).trap,
         }
     }
 
     /// One that only a private scene has found is still hidden from any other.
     pub fn trap_as_known_to(&self, scene: SceneId, room: Part, at: TrapAt) -> Option<TrapState> {
-        let known = match at {
-            TrapAt::Room(_) => &self.room_state(room).trap_known,
-            TrapAt::Way(way) => &self.way_state(room.to(way)).trap_known,
-        };
+        let known = &self.trap_record(room, at).known;
         let (_, state) = self.trap(room, at)?;
         Some(if state == TrapState::Found && !known.to(scene) { TrapState::Hidden } else { state })
     }
@@ -178,22 +186,25 @@ impl Campaign {
         if self.scenes[scene].is_private() { scene } else { MAIN }
     }
 
-    /// Tells everyone what a scene that has come back discovered.
-    pub fn share_discoveries(&mut self, scene: SceneId) {
-        let knows = |known: [&Known; 2]| known.iter().any(|it| it.0.contains(&scene));
+    /// Tells `knower` what a private scene has discovered. One that `has_ended` keeps nothing.
+    pub fn pass_on_discoveries(&mut self, scene: SceneId, knower: SceneId, has_ended: bool) {
+        let pass_on = |known: &mut Known| {
+            if known.0.contains(&scene) {
+                known.add(knower);
+                known.0.retain(|it| *it != scene || !has_ended);
+            }
+        };
+        let knows = |known: &mut Known| known.0.contains(&scene);
         for id in
-            self.rooms.keys_where(|it| knows([&it.seen, &it.trap_known]) || it.heard.contains_key(&scene))
+            self.rooms.keys_where(|it| it.heard.contains_key(&scene) || it.clone().knowledge().any(knows))
         {
             let room = self.rooms.edit(id);
-            room.seen.share(scene);
-            room.trap_known.share(scene);
-            room.heard.remove(&scene).into_iter().for_each(|words| drop(room.heard.insert(MAIN, words)));
+            room.knowledge().for_each(pass_on);
+            room.heard.extend(room.heard.get(&scene).map(|words| (knower, words.clone())));
+            room.heard.retain(|it, _| *it != scene || !has_ended);
         }
-        for id in
-            self.ways.keys_where(|it| knows([&it.found, &it.opened]) || it.trap_known.0.contains(&scene))
-        {
-            let way = self.ways.edit(id);
-            [&mut way.found, &mut way.opened, &mut way.trap_known].into_iter().for_each(|it| it.share(scene));
+        for id in self.ways.keys_where(|it| it.clone().knowledge().any(knows)) {
+            self.ways.edit(id).knowledge().for_each(pass_on);
         }
     }
 }

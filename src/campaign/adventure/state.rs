@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::SceneId;
+use crate::ids::{CreatureId, SceneId};
 use crate::rules::book::conditions::is_usual;
 use crate::rules::creature::Creature;
 use crate::rules::span::Span;
@@ -56,12 +56,6 @@ impl Known {
     pub fn add(&mut self, knower: SceneId) {
         self.0.insert(knower);
     }
-
-    pub fn share(&mut self, scene: SceneId) {
-        if self.0.remove(&scene) {
-            self.0.insert(MAIN);
-        }
-    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -80,8 +74,18 @@ impl TrapState {
     }
 }
 
-/// The name of each character who has had their one try, the skill, and their level then.
-pub type Tries = BTreeSet<(String, String, i64)>;
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TrapRecord {
+    pub state: TrapState,
+    /// Who has found it.
+    pub known: Known,
+    /// At removing it.
+    pub tries: Tries,
+}
+
+/// Each character who has had their one try, the skill, and their level then.
+pub type Tries = BTreeSet<(CreatureId, String, i64)>;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -101,14 +105,11 @@ pub struct RoomState {
     pub left_at: Span,
     /// A door has been battered, so its foes cannot be surprised.
     pub is_alerted: bool,
-    /// Positions in the room's `treasure`.
-    pub found: BTreeSet<usize>,
+    /// By positions in the room's `treasure`.
+    pub found: BTreeMap<usize, Known>,
     pub taken: BTreeSet<usize>,
     /// In the order of the room's `traps`. Any past its end are hidden.
-    pub traps: Vec<TrapState>,
-    /// Who knows of a trap that has been found here.
-    #[serde(skip_serializing_if = "is_usual")]
-    pub trap_known: Known,
+    pub traps: Vec<TrapRecord>,
     /// Counts every try, so that one with nothing to work on is as much a change to `/undo` as any other.
     pub tried: u32,
     pub tries: Tries,
@@ -123,11 +124,27 @@ pub struct WayState {
     pub opened: Known,
     pub is_unlocked: bool,
     pub is_forced: bool,
-    /// Spiked shut.
-    pub is_spiked: bool,
-    pub trap: TrapState,
-    /// Who knows of a trap that has been found here.
+    /// The room on whose side it is spiked shut.
+    pub spiked_from: Option<usize>,
     #[serde(skip_serializing_if = "is_usual")]
-    pub trap_known: Known,
+    pub trap: TrapRecord,
     pub tries: Tries,
+}
+
+impl RoomState {
+    pub fn knowledge(&mut self) -> impl Iterator<Item = &mut Known> {
+        let traps = self.traps.iter_mut().map(|it| &mut it.known);
+        [&mut self.seen].into_iter().chain(self.found.values_mut()).chain(traps)
+    }
+
+    /// Whether a scene's players know where a hidden lot of treasure is.
+    pub fn has_found(&self, scene: SceneId, lot: usize) -> bool {
+        self.found.get(&lot).is_some_and(|it| it.to(scene))
+    }
+}
+
+impl WayState {
+    pub fn knowledge(&mut self) -> impl Iterator<Item = &mut Known> {
+        [&mut self.found, &mut self.opened, &mut self.trap.known].into_iter()
+    }
 }

@@ -3,7 +3,8 @@
 use super::prelude::*;
 use crate::game::combat::{attacks, fight};
 use crate::game::powers::using;
-use crate::rules::combat::strike::{Approach, Range, Take};
+use crate::rules::combat::approach::{Approach, Range};
+use crate::rules::combat::strike::Take;
 use crate::view::buttons::Listing;
 
 pub fn commands() -> Vec<Command> {

@@ -5,7 +5,9 @@ use crate::campaign::tables::Hook;
 use crate::discord::commands::prelude::*;
 use crate::discord::commands::run::upload;
 use crate::game::adventure::moving;
+use crate::game::exploration::jump;
 use crate::game::exploration::{delve, rolling, skills, tables, travel as road};
+use crate::rules::exploration::jump::Pit;
 use crate::rules::party::sheet::FULLY_RESTED;
 use crate::session::pasting;
 use crate::view::buttons::Listing;
@@ -14,6 +16,7 @@ use crate::view::exploration::tables::RolledTable;
 pub fn commands() -> Vec<Command> {
     vec![
         skill(),
+        jump(),
         light(),
         travel(),
         group("delve", "Run the dungeon turn (GM)", &[dungeon_start, dungeon_end]),
@@ -191,4 +194,17 @@ async fn table_does(
     #[description = "Like 1d6 fire, stunned for 2 rounds; or nothing. See /help powers"] steps: String,
 ) -> Handled {
     act(ctx, Manner::Discreet, move |play| tables::correct(play, &name, roll, &steps)).await
+}
+
+/// Jump a pit
+#[poise::command(slash_command, guild_only)]
+async fn jump(
+    ctx: Context<'_>,
+    #[description = "Its width in feet"] distance: i64,
+    #[description = "With a 20' run-up; true if left out"] runup: Option<bool>,
+    #[description = "Its depth in feet, for the fall"] depth: Option<i64>,
+    who: Option<String>,
+) -> Handled {
+    let pit = Pit { width: distance, runup: runup.unwrap_or(true), depth };
+    act(ctx, Manner::Public, move |play| jump::jump(play, who.into(), pit)).await
 }

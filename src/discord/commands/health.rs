@@ -1,15 +1,13 @@
 //! Wounds, the dying, and saves.
 
 use super::prelude::*;
-use crate::game::exploration::jump;
 use crate::game::health::{saves, wounds};
 use crate::game::pick::Pick;
 use crate::rules::book::kinds::{Ability, SaveEffect, SaveKind};
-use crate::rules::exploration::jump::Pit;
 use crate::rules::magic::sanity::SanityDie;
 
 pub fn commands() -> Vec<Command> {
-    vec![damage(), heal(), tend(), untend(), lastwords(), exert(), booze(), save(), check(), sanity(), jump()]
+    vec![damage(), heal(), tend(), untend(), lastwords(), exert(), booze(), save(), check(), sanity()]
 }
 
 /// Deal damage
@@ -124,17 +122,4 @@ async fn sanity(
         saves::meet_horror(play, target.into(), chosen(die).unwrap_or_default(), reason)
     })
     .await
-}
-
-/// Jump a pit
-#[poise::command(slash_command, guild_only)]
-async fn jump(
-    ctx: Context<'_>,
-    #[description = "Its width in feet"] distance: i64,
-    #[description = "With a 20' run-up; true if left out"] runup: Option<bool>,
-    #[description = "Its depth in feet, for the fall"] depth: Option<i64>,
-    who: Option<String>,
-) -> Handled {
-    let pit = Pit { width: distance, runup: runup.unwrap_or(true), depth };
-    act(ctx, Manner::Public, move |play| jump::jump(play, who.into(), pit)).await
 }

@@ -7,7 +7,7 @@ use crate::game::play::Play;
 use crate::game::rolls::odds::{self, Problem};
 use crate::game::rolls::{free, macros};
 use crate::refusal::Refusable;
-use crate::rules::combat::strike::{Approach, Range};
+use crate::rules::combat::approach::{Approach, Range};
 use crate::session::run::Session;
 use crate::session::solve::figure;
 use crate::view::buttons::Listing;
@@ -195,7 +195,8 @@ async fn stats(
     answer(&asker, async {
         let mut session = Session::begin(&asker).await?;
         let campaign = session.look(|visit| Ok(visit.play()?.campaign.id))?;
-        let throws = session.lease()?.open_throws(campaign, asker.errand.caller.place.room(), player).await?;
+        let throws =
+            session.lease()?.open_throws(campaign, asker.errand.caller.place.audience(), player).await?;
         drop(session);
         figure(&asker, true, move || Ok(stats::figure(player, &crate::dice::fairness(&throws)))).await
     })

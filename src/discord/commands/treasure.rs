@@ -4,6 +4,7 @@ use super::prelude::*;
 use super::stashes::gear_pickup;
 use crate::game::items::making::{self, Design};
 use crate::game::treasure::gear::{self, Details};
+use crate::game::treasure::revealing;
 use crate::game::treasure::{ground, haul, trade};
 use crate::rules::book::items::Form;
 use crate::rules::book::kinds::Bulk;
@@ -245,7 +246,7 @@ async fn haul_reveal(
     #[autocomplete = "options::unrevealed"]
     item: String,
 ) -> Handled {
-    act(ctx, Manner::Discreet, move |play| haul::reveal(play, &item)).await
+    act(ctx, Manner::Discreet, move |play| revealing::reveal(play, &item)).await
 }
 
 /// Make a magic item of your own, or say what a carried one does (GM)

@@ -51,7 +51,7 @@ pub fn choose(play: &mut Play, changes: &[Undoable], recent: &[Entry]) -> Refusa
     if let Some(meant) = meant.filter(is_plain) {
         return Ok(Asked::Done(meant.serial));
     }
-    let (stamp, here) = (play.stamp(), play.caller.place.room());
+    let (stamp, here) = (play.stamp(), play.caller.place.audience());
     let first = meant.map(|it| match changes.first() {
         Some(last) if last.entry.serial == it.serial && it.voice.is_none() && later.is_none() => {
             Offer::Undo { back_to: it.serial, stamp }

@@ -7,4 +7,5 @@ pub mod privacy;
 pub mod seats;
 pub mod selective_undo;
 pub mod setup;
+mod soundness;
 pub mod undo;

@@ -1,6 +1,6 @@
 //! Taking back one old change, or putting back an undo, while what came after stands.
 
-use super::import::require_sound;
+use super::soundness::require_sound;
 use super::undo::{Undone, known_deadlines, restore, rewind, roll_back, sum_up};
 use crate::campaign::log::{Entry, Label};
 use crate::campaign::undo::{Earlier, Redoable, Undoable, reconcile};

@@ -3,6 +3,7 @@
 use super::seats;
 use crate::campaign::fit::require_rulebook_fits;
 use crate::game::by_post::pace;
+use crate::game::items::rereading::read_names;
 use crate::game::play::Visit;
 use crate::game::prelude::*;
 use crate::rules::book::rulebook::Rulebook;
@@ -70,5 +71,6 @@ pub fn replace_rulebook(play: &mut Play, book: Rulebook) -> Refusable<NewClasses
     *play.campaign.rulebook.edit() = book;
     require_rulebook_fits(play.campaign)?;
     validate(&play.campaign.rules())?;
+    read_names(play.campaign, |_| true);
     Ok(NewClasses(classes))
 }

@@ -6,7 +6,9 @@ use crate::game::prelude::*;
 use crate::limits::Limit;
 use crate::reading::adventure::model::{Adventure, Foes, ROOMS, Room, Trap, WAYS};
 use crate::reading::amounts::amount;
+use crate::reading::map::FLOOR;
 use crate::refusal::Refusal;
+use crate::rules::power::step_notation::steps;
 use crate::text::fold;
 
 pub const ADVENTURES: Limit = Limit::new("The number of adventures in a campaign", 0, 25);
@@ -44,6 +46,7 @@ fn foes(all: &[Foes]) -> Refusable<()> {
 fn trap(trap: &Trap) -> Refusable<()> {
     CHANCE.check(trap.chance)?;
     LINE.check(trap.text.len())?;
+    trap.power.as_deref().map(steps).transpose()?;
     Ok(())
 }
 
@@ -69,6 +72,7 @@ pub fn adventure(adventure: &Adventure) -> Refusable<()> {
     Name::new(&adventure.name)?;
     ROOMS.check(adventure.rooms.len())?;
     WAYS.check(adventure.ways.len())?;
+    FLOOR.check(adventure.rooms.iter().map(|it| it.cells.len()).sum::<usize>())?;
     let mut keys = BTreeSet::new();
     for it in &adventure.rooms {
         let is_new = it.key.as_ref().is_none_or(|key| keys.insert(key.to_lowercase()));
@@ -102,6 +106,10 @@ pub fn all(campaign: &Campaign) -> Refusable<()> {
     for (key, it) in campaign.adventures.iter() {
         limits::TALLY.check(*key)?;
         adventure(it)?;
+    }
+    for delve in campaign.scenes.values().filter_map(|it| it.delve.as_ref()) {
+        CHANCE.check_given(delve.chance)?;
+        limits::TURNS.check_given(delve.every_turns)?;
     }
     let at = campaign.scenes.values().filter_map(|scene| scene.delve.as_ref()?.room);
     let mut rooms = campaign.rooms.keys().copied().chain(at);

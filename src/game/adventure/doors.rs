@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::tries::{self, Discovery, Try};
 use super::{moving, rooms};
 use crate::campaign::adventure::offer::Find;
-use crate::campaign::adventure::state::Part;
+use crate::campaign::adventure::state::{Part, TrapState};
 use crate::game::exploration::skills::{self, Attempt};
 use crate::game::prelude::*;
 use crate::game::time::clock::{self, Event};
@@ -19,6 +19,8 @@ enum Refused {
     NoSuchWay,
     #[error("It takes a spike, and none is carried. `/buy spikes` or `/give` supplies some.")]
     NoSpike,
+    #[error("{0} has had their one try at that lock, until they gain a level.")]
+    Tried(Name),
 }
 
 impl Mistake for Refused {}
@@ -42,6 +44,10 @@ fn require_at_hand(play: &Play, way: Part) -> Refusable<String> {
 /// As `/skill`, aimed at one way or at the whole room. [`tries::settle`] says what comes of it.
 pub fn attempt(play: &mut Play, who: Pick, what: Try, way: Option<Part>) -> Refusable<Attempt> {
     way.map(|way| require_at_hand(play, way)).transpose()?;
+    if let Some(way) = way.filter(|_| what == Try::OpenLocks) {
+        let id = play.look_up(who.clone())?;
+        ensure!(!tries::has_tried(play, way, id, what), Refused::Tried(play.creature(id).name.clone()));
+    }
     play.notes.due.way = way.filter(|_| what != Try::Search);
     skills::attempt(play, who, &what.skill(), None, 0)
 }
@@ -56,7 +62,7 @@ pub fn spike(play: &mut Play, who: Pick, way: Part) -> Refusable<Spiked> {
     let (id, spikes) = ids.into_iter().find_map(carried).ok_or(Refused::NoSpike)?;
     play.actor(Act::Deed, id)?;
     play.campaign.creatures.edit(id).character_mut()?.gear.remove(&spikes, 1)?;
-    play.campaign.ways.edit_or_default(way).is_spiked = true;
+    play.campaign.ways.edit_or_default(way).spiked_from = Some(rooms::here(play)?.index);
     Ok(Spiked(play.creature(id).name.clone(), label))
 }
 
@@ -67,9 +73,13 @@ pub fn tell(play: &mut Play, room: Part, finds: Option<BTreeSet<Find>>, took: Sp
     for find in finds.iter().flatten() {
         match *find {
             Find::Way(way) => play.campaign.ways.edit_or_default(room.to(way)).found.add(knower),
-            Find::Treasure(at) => drop(play.campaign.rooms.edit_or_default(room).found.insert(at)),
+            Find::Treasure(at) => {
+                play.campaign.rooms.edit_or_default(room).found.entry(at).or_default().add(knower)
+            }
             Find::Trap(at) if play.campaign.trap(room, at).is_some_and(|it| it.1.is_armed()) => {
-                play.campaign.find_trap(room, at, knower)
+                let trap = play.campaign.edit_trap(room, at);
+                trap.state = TrapState::Found;
+                trap.known.add(knower);
             }
             Find::Trap(_) | Find::Noise(_) => {}
         }

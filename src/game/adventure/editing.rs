@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use super::rooms::{self, GmRoom};
 use super::{check, library, traps};
 use crate::campaign::adventure::offer::AdventureOffer;
+use crate::campaign::adventure::offer::{Find, TrapAt};
 use crate::campaign::adventure::state::Part;
+use crate::campaign::map::{Course, MapOffer};
 use crate::campaign::offer::Offer;
 use crate::game::prelude::*;
 use crate::reading::adventure::download;
@@ -61,15 +63,53 @@ fn carried_over(marked: &BTreeSet<usize>, origins: &[Option<usize>]) -> BTreeSet
     (0..origins.len()).filter(|at| origins[*at].is_some_and(|it| marked.contains(&it))).collect()
 }
 
+/// What a search has found is held by position until the GM tells of it. `moved` gives a find's new one.
+fn move_finds(
+    campaign: &mut Campaign,
+    is_affected: impl Fn(Part) -> bool,
+    moved: impl Fn(Find) -> Option<Find>,
+) {
+    let is_waiting =
+        |it: &Offer| matches!(it, Offer::Adventure(AdventureOffer::Tell { room, .. }) if is_affected(*room));
+    for key in campaign.offers.keys_where(|it| is_waiting(&it.offer)) {
+        if let Offer::Adventure(AdventureOffer::Tell { finds: Some(finds), .. }) =
+            &mut campaign.offers.edit(key).offer
+        {
+            *finds = finds.iter().copied().filter_map(&moved).collect();
+        }
+    }
+}
+
+/// The last way takes its position.
+fn remove_way(campaign: &mut Campaign, id: Part) {
+    let ways = &mut campaign.adventures.edit(id.adventure).ways;
+    ways.swap_remove(id.index);
+    let (last, states) = (id.to(ways.len()), &mut campaign.ways);
+    states.remove(id);
+    states.remove(last).into_iter().for_each(|state| states.insert(id, state));
+    let moved = |way: usize| (way != id.index).then_some(if way == last.index { id.index } else { way });
+    move_finds(
+        campaign,
+        |room| room.adventure == id.adventure,
+        |find| match find {
+            Find::Way(way) => moved(way).map(Find::Way),
+            Find::Noise(way) => moved(way).map(Find::Noise),
+            Find::Trap(TrapAt::Way(way)) => moved(way).map(TrapAt::Way).map(Find::Trap),
+            other => Some(other),
+        },
+    );
+    campaign.offers.remove_where(|it| match it.offer {
+        Offer::Map(MapOffer::Go { course: Course::Through(way), .. }) => [id, last].contains(&way),
+        _ => false,
+    });
+}
+
 fn checked(play: &mut Play, id: Part) -> Refusable<Secret<GmRoom>> {
     play.campaign.adventures.edit(id.adventure).tidy();
     check::adventure(play.campaign.adventure(id))?;
     traps::arm(play.campaign.adventures.edit(id.adventure), &play.rules)?;
     check::size(play.campaign)?;
-    // What a search found is held by position.
-    let is_stale =
-        |it: &Offer| matches!(it, Offer::Adventure(AdventureOffer::Tell { room, .. }) if *room == id);
-    play.campaign.offers.remove_where(|it| is_stale(&it.offer));
+
     Ok(rooms::as_it_stands(play, id))
 }
 
@@ -83,14 +123,28 @@ pub fn edit(play: &mut Play, id: Part, typed: Typed) -> Refusable<Secret<GmRoom>
     if let Some(contents) = typed.contents {
         new = download::with_contents(new, &contents)?;
     }
+    let (lots, traps) = (origins(&old.treasure, &new.treasure), origins(&old.traps, &new.traps));
     if play.campaign.rooms.contains_key(&id) {
-        let (state, lots) = (play.campaign.rooms.edit(id), origins(&old.treasure, &new.treasure));
+        let state = play.campaign.rooms.edit(id);
         state.met = carried_over(&state.met, &origins(&old.foes, &new.foes));
-        (state.found, state.taken) = (carried_over(&state.found, &lots), carried_over(&state.taken, &lots));
-        let was =
-            |origin: Option<usize>| origin.and_then(|it| state.traps.get(it).copied()).unwrap_or_default();
-        state.traps = origins(&old.traps, &new.traps).into_iter().map(was).collect();
+        state.taken = carried_over(&state.taken, &lots);
+        state.found =
+            (0..).zip(&lots).filter_map(|(at, was)| Some((at, state.found.get(&(*was)?)?.clone()))).collect();
+        state.traps = traps
+            .iter()
+            .map(|was| was.and_then(|it| state.traps.get(it).cloned()).unwrap_or_default())
+            .collect();
     }
+    let moved = |origins: &[Option<usize>], was| origins.iter().position(|it| *it == Some(was));
+    move_finds(
+        play.campaign,
+        |room| room == id,
+        |find| match find {
+            Find::Treasure(at) => moved(&lots, at).map(Find::Treasure),
+            Find::Trap(TrapAt::Room(at)) => moved(&traps, at).map(TrapAt::Room).map(Find::Trap),
+            other => Some(other),
+        },
+    );
     play.campaign.adventures.edit(id.adventure).rooms[id.index] = new;
     checked(play, id)
 }
@@ -125,18 +179,12 @@ pub fn link(
     let (near, far) = (rooms::find(play, None, from.as_deref())?, rooms::find(play, None, Some(key))?);
     ensure!(near != far, Refused::SameRoom);
     let old = play.campaign.exits(near).find(|it| it.leads_to == Some(far)).map(|it| (it.id, it.direction));
-    let (typed, ways) = (typed.unwrap_or_default(), &mut play.campaign.adventures.edit(near.adventure).ways);
+    let typed = typed.unwrap_or_default();
     if fold(&typed) == "none" {
-        let (id, _) = old.ok_or(Refused::NotLinked)?;
-        ways.swap_remove(id.index);
-        let (last, states) = (id.to(ways.len()), &mut play.campaign.ways);
-        states.remove(id);
-        states.remove(last).into_iter().for_each(|state| states.insert(id, state));
-        play.campaign
-            .offers
-            .remove_where(|it| matches!(it.offer, Offer::Adventure(AdventureOffer::Tell { .. })));
+        remove_way(play.campaign, old.ok_or(Refused::NotLinked)?.0);
         return checked(play, near);
     }
+    let ways = &mut play.campaign.adventures.edit(near.adventure).ways;
     let new = download::way(&typed).ok_or(Refused::NotAWay(typed))?;
     let new = Way { rooms: [Some(near.index), Some(far.index)], ..new };
     match old {

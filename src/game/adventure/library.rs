@@ -90,7 +90,11 @@ fn summary(play: &Play, key: i64) -> Summary {
     let unstatted = rooms.iter().flat_map(|it| &it.foes).chain(rows).filter(|it| it.line.is_none());
     let mut unknown: BTreeSet<_> = unstatted.map(|it| it.name.clone()).collect();
     unknown.retain(|name| !monsters::is_known(play, name));
-    let unsettled = rooms.iter().filter(|room| room.traps.iter().any(|it| it.power.is_none()));
+    let unread = ways.iter().filter(|way| way.trap.as_ref().is_some_and(|it| it.power.is_none()));
+    let beside: BTreeSet<_> = unread.flat_map(|way| way.rooms).flatten().collect();
+    let unsettled = (0..)
+        .zip(rooms)
+        .filter(|(at, room)| beside.contains(at) || room.traps.iter().any(|it| it.power.is_none()));
     Summary {
         name: name.clone(),
         keys: rooms.iter().filter_map(|it| it.key.clone()).collect(),
@@ -104,7 +108,7 @@ fn summary(play: &Play, key: i64) -> Summary {
         guessed_ways: ways.iter().filter(|it| it.is_guess).count(),
         wandering: wandering.iter().map(|it| (it.rows.len(), it.chance, it.every_turns)).collect(),
         unknown,
-        unsettled: unsettled.filter_map(|it| it.key.clone()).collect(),
+        unsettled: unsettled.filter_map(|(_, it)| it.key.clone()).collect(),
     }
 }
 

@@ -5,8 +5,10 @@ use crate::campaign::tables::KeptMonster;
 use crate::game::combat::bestiary;
 use crate::game::combat::encounter::{self, Encounter};
 use crate::game::combat::foes::{self, Arrived};
+use crate::game::combat::pasted;
 use crate::game::names::creature_name;
 use crate::game::prelude::*;
+use crate::game::time::clock;
 use crate::reading::adventure::model::Foes;
 use crate::reading::adventure::{Bestiary, Listed};
 use crate::reading::amounts::amount;
@@ -27,6 +29,7 @@ enum Refused {
 impl Mistake for Refused {}
 
 pub struct GivenFigures(pub Name);
+pub struct LeftBe;
 
 /// The names by which an adventure's text is searched for monsters.
 pub fn bestiary(play: &Play) -> Bestiary {
@@ -54,7 +57,7 @@ fn figures(play: &Play, foes: &Foes, notes: &mut Vec<String>) -> Option<KeptMons
             count,
             ..stat_line(line).ok()?
         };
-        Some(bestiary::read_line(play, line, None, notes).ok()?.0)
+        Some(pasted::read_line(play, line, None, notes).ok()?.0)
     });
     printed.or_else(|| bestiary::known(play, &foes.name))
 }
@@ -87,7 +90,7 @@ pub fn give_figures(play: &mut Play, name: &str, typed: &str) -> Refusable<Secre
     play.require_gm()?;
     let monster = match stat_line(typed) {
         Ok(line) if !is_known(play, typed) => {
-            bestiary::read_line(play, line, Some(name.to_owned()), &mut Vec::new())?.0
+            pasted::read_line(play, line, Some(name.to_owned()), &mut Vec::new())?.0
         }
         _ => bestiary::find(play, typed).map_err(Refused::NoFigures)?,
     };
@@ -103,13 +106,29 @@ pub fn leave_behind(play: &mut Play, room: Part) -> bool {
     let mut here = play.present(|it| it.is_foe() && it.side() != Side::Party);
     // Those were left somewhere else, before the adventure.
     here.retain(|id| !play.scene().foes_left.contains(id));
-    let gone = here.into_iter().filter_map(|id| play.campaign.creatures.remove(id));
+    put_back(play, room, here)
+}
+
+/// For foes whom the GM has looked at, and the party has not met.
+pub fn leave_be(play: &mut Play, mut ids: Vec<CreatureId>) -> Refusable<Secret<LeftBe>> {
+    play.require_gm()?;
+    ids.retain(|id| play.campaign.creatures.get(id).is_some_and(Creature::is_hidden));
+    let room = play.campaign.room_of(play.scene).ok_or(Refused::NoneWaiting)?;
+    put_back(play, room, ids);
+    Ok(Secret::new(LeftBe))
+}
+
+fn put_back(play: &mut Play, room: Part, ids: Vec<CreatureId>) -> bool {
+    let gone = ids.into_iter().filter_map(|id| play.campaign.creatures.remove(id));
     let living: Vec<_> = gone.filter(|it| it.is_alive() && it.status != Status::Dying).collect();
     let could_follow = living.iter().any(|it| !it.is_hidden() && it.can_act());
     if !living.is_empty() {
         let now = play.scene().now();
         let state = play.campaign.rooms.edit_or_default(room);
-        state.left.iter_mut().for_each(|it| drop(it.effects.pass(now - state.left_at)));
+        state
+            .left
+            .iter_mut()
+            .for_each(|it| clock::pass_unwatched(it, now - state.left_at, &play.rules, play.cup));
         state.left.extend(living);
         state.left_at = now;
     }
@@ -121,7 +140,7 @@ fn recall(play: &mut Play, room: Part, wanted: impl Fn(&Creature) -> bool) -> Re
     let (now, state) = (play.scene().now(), play.campaign.rooms.edit_or_default(room));
     let (since, back) = (now - state.left_at, state.left.extract_if(.., |it| wanted(it)).collect::<Vec<_>>());
     let admit = |mut creature: Creature| {
-        creature.effects.pass(since);
+        clock::pass_unwatched(&mut creature, since, &play.rules, play.cup);
         if let Role::Foe(foe) = &mut creature.role {
             foe.hidden = true;
             if play.bearer(&creature.name, true).is_some() {

@@ -9,7 +9,7 @@ use crate::game::powers::source::Source;
 use crate::game::prelude::*;
 use crate::ids::UserId;
 use crate::reading::adventure::model::{Adventure, Trap};
-use crate::reading::adventure::with_damage_named;
+use crate::reading::adventure::{fills_a_room, with_damage_named};
 use crate::rules::book::rules::Rules;
 use crate::rules::power::held::check_steps;
 use crate::rules::power::step::Step;
@@ -38,8 +38,8 @@ pub struct Sprung {
     pub fates: Vec<Fate>,
     /// Those whose saves are awaited, if any are.
     pub waiting_on: Option<Vec<UserId>>,
-    /// Its words, if it has no power.
-    pub for_the_gm: Secret<Option<String>>,
+    /// Its words, and whether its effect is the GM's to settle.
+    pub words: Secret<(String, bool)>,
 }
 
 pub struct Faced(pub Name, pub Vec<Fate>);
@@ -56,6 +56,7 @@ pub fn arm(adventure: &mut Adventure, rules: &Rules) -> Refusable<()> {
                         !matches!(it[..], [Step::TellGm { may: None, .. }]) && check_steps(&it, rules).is_ok()
                     })
                 };
+                trap.catches_all |= fills_a_room(&trap.text);
                 trap.power = rules.book.sentence_steps(&with_damage_named(&trap.text)).filter(does_something);
             }
         }
@@ -75,28 +76,71 @@ fn strike(play: &mut Play, power: &str, targets: &[CreatureId]) -> Refusable<Vec
 /// If it catches nobody, the table learns nothing.
 pub fn spring(play: &mut Play, room: Part, at: TrapAt, who: String, how: Springing) -> Refusable<Sprung> {
     play.require_gm()?;
+    let ids = play.find_all(who)?;
+    set_off(play, room, at, ids, how)
+}
+
+/// For one who lays hands on a door or a chest. `None` if it has no trap that is armed.
+pub fn risk(play: &mut Play, room: Part, at: TrapAt, who: CreatureId) -> Refusable<Option<Sprung>> {
+    let is_armed = play.campaign.trap(room, at).is_some_and(|(_, state)| state.is_armed());
+    is_armed.then(|| set_off(play, room, at, vec![who], Springing::ByChance)).transpose()
+}
+
+fn set_off(
+    play: &mut Play,
+    room: Part,
+    at: TrapAt,
+    mut ids: Vec<CreatureId>,
+    how: Springing,
+) -> Refusable<Sprung> {
     let trap = play.campaign.trap(room, at).filter(|(_, state)| state.is_armed()).ok_or(NotArmed)?.0.clone();
-    let (mut ids, mut rolls) = (play.find_all(who)?, Vec::new());
+    let mut rolls = Vec::new();
     if how == Springing::ByChance {
         ids.retain(|id| {
             let face = play.cup.secret().die(6);
             rolls.push((play.creature(*id).name.clone(), face));
             face <= trap.chance
         });
-    }
-    let caught = ids.iter().map(|id| play.creature(*id).name.clone()).collect();
-    let (mut fates, mut waiting_on, mut for_the_gm) = (Vec::new(), None, None);
-    if !ids.is_empty() {
-        play.campaign.set_trap(room, at, TrapState::Sprung);
-        match trap.power {
-            None => for_the_gm = Some(trap.text),
-            Some(power) if how == Springing::WithOwnSaves => {
-                waiting_on = Some(await_saves(play, &power, &ids))
-            }
-            Some(power) => fates = strike(play, &power, &ids)?,
+        if trap.catches_all && !ids.is_empty() {
+            ids = play.present(|it| it.is_alive() && !it.is_retired() && !it.is_hidden());
         }
     }
-    Ok(Sprung { rolls: Secret::new(rolls), caught, fates, waiting_on, for_the_gm: Secret::new(for_the_gm) })
+    let caught = ids.iter().map(|id| play.creature(*id).name.clone()).collect();
+    let (mut fates, mut waiting_on) = (Vec::new(), None);
+    if !ids.is_empty() {
+        play.campaign.edit_trap(room, at).state = TrapState::Sprung;
+        play.notes.reply.announced = true;
+        match &trap.power {
+            None => {}
+            Some(power) if how == Springing::WithOwnSaves => {
+                waiting_on = Some(await_saves(play, power, &ids))
+            }
+            Some(power) => fates = strike(play, power, &ids)?,
+        }
+    }
+    let words = Secret::new((trap.text, trap.power.is_none()));
+    Ok(Sprung { rolls: Secret::new(rolls), caught, fates, waiting_on, words })
+}
+
+/// A save that is still owed goes with its character to another scene.
+pub fn follow_their_victims(play: &mut Play) {
+    let creatures = &play.campaign.creatures;
+    let moved = creatures.changed().filter_map(|(id, before, after)| Some((id, before?.scene, after?.scene)));
+    for (id, _, scene) in moved.filter(|(_, from, to)| from != to).collect::<Vec<_>>() {
+        let is_theirs =
+            |it: &Offer| matches!(it, Offer::Adventure(AdventureOffer::Save { who, .. }) if *who == id);
+        for key in play.campaign.offers.keys_where(|it| is_theirs(&it.offer)) {
+            play.campaign.offers.edit(key).scene = scene;
+        }
+    }
+}
+
+pub fn owing_saves(play: &Play) -> Vec<Name> {
+    let owing = play.campaign.offers.values().filter_map(|it| match &it.offer {
+        Offer::Adventure(AdventureOffer::Save { who, .. }) => play.campaign.creatures.get(who),
+        _ => None,
+    });
+    owing.map(|it| it.name.clone()).collect()
 }
 
 fn await_saves(play: &mut Play, power: &str, ids: &[CreatureId]) -> Vec<UserId> {

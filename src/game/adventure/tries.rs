@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use super::traps::{self, Sprung};
 use super::{contents, monsters, rooms};
 use crate::campaign::adventure::offer::{AdventureOffer, Find, TrapAt};
 use crate::campaign::adventure::rooms::Exit;
@@ -49,7 +50,10 @@ pub enum Settled {
     Unlocked(String),
     Forced(String),
     Holds(String),
+    /// No force opens it.
+    Locked(String),
     Disarmed,
+    Sprung(Box<Sprung>),
 }
 
 pub fn described(campaign: &Campaign, room: Part, find: Find) -> Option<Discovery> {
@@ -84,7 +88,7 @@ fn findable(play: &Play, room: Part, id: CreatureId, what: Try) -> Vec<Find> {
     match what {
         Try::Search => {
             let ways = campaign.exits(room).filter(|it| it.way.secret && !it.is_known_to(play.scene));
-            let lots = contents::untaken(campaign, room, true).into_iter().map(Find::Treasure);
+            let lots = contents::untaken(campaign, play.scene, room, true).into_iter().map(Find::Treasure);
             ways.map(|it| Find::Way(it.id.index)).chain(lots).collect()
         }
         Try::FindTraps => {
@@ -104,35 +108,55 @@ fn findable(play: &Play, room: Part, id: CreatureId, what: Try) -> Vec<Find> {
     }
 }
 
+fn mark(play: &Play, id: CreatureId, what: Try) -> (CreatureId, String, i64) {
+    (id, what.to_string(), play.creature(id).level())
+}
+
+pub fn has_tried(play: &Play, way: Part, id: CreatureId, what: Try) -> bool {
+    play.campaign.way_state(way).tries.contains(&mark(play, id, what))
+}
+
 /// Notes a character's one try. Returns whether it is their first.
 fn is_first(play: &mut Play, room: Part, way: Option<Part>, id: CreatureId, what: Try) -> bool {
-    let mark = (play.creature(id).name.key().to_owned(), what.to_string(), play.creature(id).level());
+    let mark = mark(play, id, what);
     match way {
         Some(way) => play.campaign.ways.edit_or_default(way).tries.insert(mark),
         None => play.campaign.rooms.edit_or_default(room).tries.insert(mark),
     }
 }
 
-/// A try in the open: at a lock, a stuck door or a trap that has been found.
-fn work_at(play: &mut Play, room: Part, id: CreatureId, what: Try, passed: bool) -> Option<Settled> {
-    let who = play.creature(id).name.clone();
-    if what == Try::RemoveTraps {
-        let trap = *traps_in(play, room, TrapState::Found).first()?;
-        let way = if let TrapAt::Way(way) = trap { Some(room.to(way)) } else { None };
-        if !is_first(play, room, way, id, what) {
-            return Some(Settled::Again(who));
-        }
-        return passed
-            .then(|| play.campaign.set_trap(room, trap, TrapState::Removed))
-            .map(|()| Settled::Disarmed);
-    }
-    let yields =
-        |it: &Exit| if what == Try::OpenLocks { it.is_locked() } else { it.is_stuck() || it.state.is_spiked };
-    let exit = ways_tried(play, room).find(|it| play.notes.due.way.is_some() || yields(it))?;
-    let (way, label, far, is_locked) = (exit.id, rooms::label(exit), exit.leads_to, exit.is_locked());
+/// At the first trap that has been found, and that they have yet to try.
+fn disarm(play: &mut Play, room: Part, id: CreatureId, passed: bool) -> Option<Settled> {
+    let (found, mark) = (traps_in(play, room, TrapState::Found), mark(play, id, Try::RemoveTraps));
+    let Some(trap) = found.iter().find(|at| play.campaign.edit_trap(room, **at).tries.insert(mark.clone()))
+    else {
+        return found.first().map(|_| Settled::Again(play.creature(id).name.clone()));
+    };
+    passed.then(|| {
+        play.campaign.edit_trap(room, *trap).state = TrapState::Removed;
+        Settled::Disarmed
+    })
+}
+
+/// The way that was named, or else the first that such a try could open.
+fn door_tried(play: &Play, room: Part, what: Try) -> Option<Part> {
+    let yields = |it: &Exit| if what == Try::OpenLocks { it.is_locked() } else { it.is_stuck() };
+    ways_tried(play, room).find(|it| play.notes.due.way.is_some() || yields(it)).map(|it| it.id)
+}
+
+/// At a lock, or at a stuck door.
+fn work_at(
+    play: &mut Play,
+    room: Part,
+    way: Part,
+    id: CreatureId,
+    (what, passed): (Try, bool),
+) -> Option<Settled> {
+    let exit = play.campaign.exit(room, way.index)?;
+    let (label, far, is_locked) = (rooms::label(exit), exit.leads_to, exit.is_locked());
     if what == Try::OpenLocks {
         if !is_first(play, room, Some(way), id, what) {
-            return Some(Settled::Again(who));
+            return Some(Settled::Again(play.creature(id).name.clone()));
         }
         play.campaign.ways.edit(way).is_unlocked |= passed;
         return passed.then_some(Settled::Unlocked(label));
@@ -140,10 +164,10 @@ fn work_at(play: &mut Play, room: Part, id: CreatureId, what: Try, passed: bool)
     if !passed || is_locked {
         // The noise forfeits surprise.
         far.into_iter().for_each(|far| play.campaign.rooms.edit_or_default(far).is_alerted = true);
-        return Some(Settled::Holds(label));
+        return Some(if passed { Settled::Locked(label) } else { Settled::Holds(label) });
     }
     let state = play.campaign.ways.edit_or_default(way);
-    (state.is_forced, state.is_spiked) = (true, false);
+    (state.is_forced, state.spiked_from) = (true, None);
     Some(Settled::Forced(label))
 }
 
@@ -167,9 +191,9 @@ fn offer_to_tell(play: &mut Play, room: Part, mut finds: Option<BTreeSet<Find>>,
 }
 
 /// What is public is only what was done, in the open, to a door that was named or a trap that is known.
-pub fn settle(play: &mut Play) -> Vec<Secret<Settled>> {
+pub fn settle(play: &mut Play) -> Refusable<Vec<Secret<Settled>>> {
     let tried = std::mem::take(&mut play.notes.due.tries);
-    let Some(room) = play.campaign.room_of(play.scene) else { return Vec::new() };
+    let Some(room) = play.campaign.room_of(play.scene) else { return Ok(Vec::new()) };
     let (mut settled, mut finds, mut took) = (Vec::new(), None::<BTreeSet<_>>, Span::NONE);
     for (id, skill, passed) in tried {
         let (Some(what), who) = (keyword::<Try>(skill.as_typed()), play.creature(id).name.clone()) else {
@@ -178,9 +202,17 @@ pub fn settle(play: &mut Play) -> Vec<Secret<Settled>> {
         took = took.max(what.takes());
         let count = &mut play.campaign.rooms.edit_or_default(room).tried;
         *count = count.wrapping_add(1);
+        if what == Try::RemoveTraps {
+            settled.extend(disarm(play, room, id, passed).map(|it| Secret::when(play.cup.blind, it)));
+            continue;
+        }
         if !what.is_secret() {
-            let is_seen = !play.cup.blind && (play.notes.due.way.is_some() || what == Try::RemoveTraps);
-            settled.extend(work_at(play, room, id, what, passed).map(|it| Secret::when(!is_seen, it)));
+            let Some(way) = door_tried(play, room, what) else { continue };
+            let is_seen = !play.cup.blind && play.notes.due.way.is_some();
+            settled.extend(work_at(play, room, way, id, (what, passed)).map(|it| Secret::when(!is_seen, it)));
+            let sprung = traps::risk(play, room, TrapAt::Way(way.index), id)?;
+            settled
+                .extend(sprung.map(|it| Secret::when(it.caught.is_empty(), Settled::Sprung(Box::new(it)))));
             continue;
         }
         let all = finds.get_or_insert_default();
@@ -196,5 +228,16 @@ pub fn settle(play: &mut Play) -> Vec<Secret<Settled>> {
     if finds.is_some() || took >= Span::TURN {
         offer_to_tell(play, room, finds, took);
     }
-    settled
+    Ok(settled)
+}
+
+/// A GM who passes the turn by hand need not pass it again for the tries that filled it.
+pub fn count_their_time_as_passed(play: &mut Play) {
+    let is_waiting = |it: &Offer| matches!(it, Offer::Adventure(AdventureOffer::Tell { .. }));
+    for key in play.campaign.offers.keys_where(|it| it.scene == play.scene && is_waiting(&it.offer)) {
+        match &mut play.campaign.offers.edit(key).offer {
+            Offer::Adventure(AdventureOffer::Tell { finds: Some(_), took, .. }) => *took = Span::NONE,
+            _ => drop(play.campaign.offers.remove(key)),
+        }
+    }
 }

@@ -55,14 +55,16 @@ pub fn answer(play: &mut Play, key: RequestId, for_late: bool) -> Refusable<Vec<
     if ids.is_empty() {
         play.require_control(first)?;
     }
+    let skill = match &request.ask {
+        Wanted::Skill { name, .. } => play.rules.book.skills.get(name.as_typed()),
+        _ => None,
+    };
+    // Whoever cannot try just now is still awaited.
+    let act = skill.map_or(Act::Undergo, |(_, skill)| act_of(skill));
+    let ids = play.those_who_may(act, ids)?;
     (play.cup.blind, play.notes.entry.is_aside) = (request.blind, true);
     let answer = |id| {
-        let skill = if let Wanted::Skill { name, .. } = &request.ask {
-            play.rules.book.skills.get(name.as_typed())
-        } else {
-            None
-        };
-        play.actor(skill.map_or(Act::Undergo, |(_, skill)| act_of(skill)), id)?;
+        play.actor(act, id)?;
         let who = play.creature(id).name.clone();
         let trial = try_it(play, &request.ask, id)?;
         let lose = |loss: &Dice| sanity::lose(play.campaign.creatures.edit(id), loss.clone(), request.blind);
@@ -132,7 +134,7 @@ fn note(play: &mut Play, key: RequestId, id: CreatureId, given: Answer) {
 
 fn is_open_to(play: &Play, request: &Request, id: CreatureId) -> bool {
     !request.blind
-        && (request.scene, request.place.room()) == (play.scene, play.caller.place.room())
+        && (request.scene, request.place.audience()) == (play.scene, play.caller.place.audience())
         && request.awaited(play.campaign).any(|awaited| awaited == id)
 }
 
@@ -150,13 +152,13 @@ impl Owed {
     /// A roll that is like one requested, but on other terms or in another room, is refused: it would be
     /// made twice. But nothing outside a private thread may tell of a request in it.
     pub fn find(play: &Play, ids: &[CreatureId], typed: &Wanted) -> Refusable<Self> {
-        let (campaign, room) = (&*play.campaign, play.caller.place.room());
+        let (campaign, room) = (&*play.campaign, play.caller.place.audience());
         let fits =
-            |request: &Request| request.ask == *typed && !request.blind && request.place.room() == room;
+            |request: &Request| request.ask == *typed && !request.blind && request.place.audience() == room;
         let mut owed = Vec::new();
         for &id in ids {
             let alike = campaign.requests.iter().filter(|(_, request)| {
-                (!request.place.is_private_thread || request.place.room() == room)
+                (!request.place.is_private_thread || request.place.audience() == room)
                     && campaign.is_bound_to(request.place)
                     && is_alike(&request.ask, typed)
                     && request.awaited(campaign).any(|awaited| awaited == id)

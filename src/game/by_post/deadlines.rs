@@ -84,10 +84,10 @@ pub fn extend(play: &mut Play, by: Option<String>) -> Refusable<Extended> {
             .ok_or(Refused::NotALength(typed))
     };
     let by = by.map(length).transpose()?.or(play.campaign.setup.pace).ok_or(Refused::NoDeadline)?;
-    let (now, room, scene) = (play.caller.now, play.caller.place.room(), play.scene);
+    let (now, room, scene) = (play.caller.now, play.caller.place.audience(), play.scene);
     let waits = |campaign: &Campaign| {
         let mut waits = campaign.waits(now, |it| it.scene == scene);
-        waits.retain(|wait| wait.place.room() == room && wait.deadline.is_some());
+        waits.retain(|wait| wait.place.audience() == room && wait.deadline.is_some());
         waits
     };
     let places: Vec<_> = waits(play.campaign).iter().map(|wait| wait.place).collect();

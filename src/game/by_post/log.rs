@@ -51,7 +51,7 @@ impl Play<'_, '_> {
     pub fn reader_for_table(&self) -> Reader {
         Reader {
             campaign: self.campaign.id,
-            rooms: Some([self.caller.place.room(), self.caller.place.home]),
+            rooms: Some([self.caller.place.audience(), self.caller.place.home]),
             confidant: None,
         }
     }
@@ -75,7 +75,7 @@ impl Play<'_, '_> {
     }
 
     pub fn last_acted(&self) -> i64 {
-        self.last_acted_in(self.caller.place.room())
+        self.last_acted_in(self.caller.place.audience())
     }
 
     fn last_acted_in(&self, room: ChannelId) -> i64 {
@@ -97,7 +97,7 @@ impl Play<'_, '_> {
         let mut waits = campaign.waits(now, |it| is_gm || is_theirs(it));
         for wait in &mut waits {
             if matches!(wait.on, Waiting::Request(_))
-                && rooms.is_some_and(|rooms| !rooms.contains(&wait.place.room()))
+                && rooms.is_some_and(|rooms| !rooms.contains(&wait.place.audience()))
             {
                 wait.on = Waiting::Elsewhere;
             }

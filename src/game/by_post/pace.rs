@@ -72,7 +72,8 @@ impl Campaign {
 /// Starts the wait for a new round, in its fight's room, and, if the campaign has a pace, pings those awaited.
 pub fn begin_round(play: &mut Play) -> Option<Deadline> {
     let (here, fight) = (play.caller.place, play.scene().fight.as_ref().map(|fight| fight.place));
-    let place = fight.filter(|place| place.room() != here.room() && play.campaign.is_bound_to(*place));
+    let place =
+        fight.filter(|place| place.audience() != here.audience() && play.campaign.is_bound_to(*place));
 
     let place = Some(place.unwrap_or(here)).filter(|place| play.may_ping_in(*place));
     let deadline = place.and(Deadline::from_now(play));

@@ -5,22 +5,25 @@ use crate::campaign::plea::Plea;
 use crate::campaign::tables::Hook;
 use crate::game::effects::{Lifted, break_cover};
 use crate::game::health::wounds::require_hit_points;
-use crate::game::items::{curses, wear};
+use crate::game::items::{curses, spending};
 use crate::game::pick::PARTY;
 use crate::game::powers::fate::Fate;
-use crate::game::powers::resolve::{offer_to_settle, react, resolve, spend, trigger};
+use crate::game::powers::offering::offer_to_settle;
+use crate::game::powers::resolve::{react, resolve, trigger};
 use crate::game::powers::source::Source;
+use crate::game::powers::uses::spend;
 use crate::game::prelude::*;
-use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::settings::{ArmourStyle, Setting};
+use crate::rules::combat::approach::Approach;
 use crate::rules::combat::armour;
 use crate::rules::combat::attack::{self, Attack, Mark, Verdict};
 use crate::rules::combat::pursuit::has_got_away;
-use crate::rules::combat::strike::{Approach, Strike};
+use crate::rules::combat::strike::Strike;
 use crate::rules::creature::Who;
 use crate::rules::power::step::{Means, Power, When};
 use crate::rules::treasure::gear::Stance;
 use crate::rules::treasure::item::Item;
+use crate::text::is_same_noun;
 use crate::text::{fold, list};
 
 const KEPT_CRITICALS: i64 = 200;
@@ -181,7 +184,7 @@ fn require_a_real_weapon(
 
 fn spend_ammunition(play: &mut Play, id: CreatureId, strike: &Strike) -> Refusable<Option<Item>> {
     let Some(wanted) = &strike.ammunition else { return Ok(None) };
-    let carried = play.creature(id).character()?.gear.items.iter().find(|it| it.key() == wanted.key());
+    let carried = play.creature(id).character()?.gear.keyed(&wanted.key());
     let stack = &Item { count: carried.map_or(0, |it| it.count), ..wanted.clone() };
     play.apply(id, |archer, rules, _| archer.character_mut()?.gear.loose(stack, rules))?;
     Ok(Some(Item { count: stack.count - 1, ..stack.clone() }))
@@ -196,7 +199,7 @@ fn swing(
     ac: Option<i64>,
     hits: &mut Vec<(CreatureId, Option<usize>, String)>,
 ) -> Refusable<Swing> {
-    let cursed = curses::in_a_fight(play, who, strike.main.item.as_ref(), target)?;
+    let cursed = curses::in_a_fight(play, who, &strike, target)?;
     let attacker = play.creature(who).clone();
     if play.scene().keeps_rounds() {
         target
@@ -212,7 +215,10 @@ fn swing(
     }
     if let Some(id) = target {
         let armed = attacker.armed_with(strike.main.item.as_ref(), &play.rules);
-        strike = strike.aimed_at(&armed, play.creature(id), &play.rules);
+        let is_counted = play.creature(id).has(|it| !it.wards_at_most.is_empty());
+        let others = if is_counted { play.present(Creature::is_opponent) } else { vec![] };
+        let earlier: Vec<_> = others.into_iter().filter(|it| *it < who).map(|it| play.creature(it)).collect();
+        strike = strike.aimed_at(&armed, play.creature(id), &earlier, &play.rules);
     }
     let mark = match target {
         Some(target) => Mark::Creature(play.campaign.creatures.edit(target)),
@@ -292,12 +298,11 @@ fn follow_up(
             fates.extend(resolve(play, &own, &power.steps, &[target])?);
         }
         fates.extend(trigger(play, &source, is_due, &[target])?);
-        let carried = attacker.sheet().into_iter().flat_map(|it| &it.gear.items);
-        let weapon = carried.filter(|it| Some(it.key()) == strike.main.item);
+        let weapon = strike.main.item.iter().filter_map(|key| attacker.sheet()?.gear.keyed(key));
         let worn =
             attacker.working_items().filter(|(it, _)| it.dice(&play.rules).is_none()).map(|(it, _)| it);
         let items = weapon.chain(worn).cloned().collect();
-        fates.extend(wear::trigger(
+        fates.extend(spending::trigger(
             play,
             &source,
             items,
@@ -309,7 +314,7 @@ fn follow_up(
         fates.extend(react(play, target, Some(who), &harm)?);
         let items = play.creature(target).working_items().map(|(it, _)| it.clone()).collect();
         let struck = Source { cause: harm, is_a_reaction: true, ..Source::of(play, target, None) };
-        fates.extend(wear::trigger(play, &struck, items, |it| it.when == When::Struck, &[who])?);
+        fates.extend(spending::trigger(play, &struck, items, |it| it.when == When::Struck, &[who])?);
     }
     Ok(fates)
 }

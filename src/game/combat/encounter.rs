@@ -74,7 +74,7 @@ fn open(
         let name = creature_name(&without_commas(name.as_typed()))?;
         let ids = foes::enlist(play, &name, &pattern, *count, true)?;
         foes::set_off(play, &ids, When::OnEncounter)?;
-        offer_meeting(play, &ids, &surprise);
+        offer_meeting(play, &ids, &surprise, Meeting::Drop);
         arrived = Some(Arrived { doubts: Secret::new(notes), ..foes::arrived(play, ids) });
     }
     others.into_iter().for_each(|met| play.offer_encounter(met));
@@ -86,7 +86,7 @@ pub fn in_a_room(play: &mut Play, ids: Vec<CreatureId>, are_ready: bool, notes: 
     let traits: Vec<_> = ids.iter().filter_map(|id| Some(play.creature(*id).foe()?.traits.clone())).collect();
     let mut surprise = Surprise::roll(&Vec::from_iter(&traits), foes::is_lit(play), play.cup.secret());
     surprise.caught.1 &= !are_ready;
-    offer_meeting(play, &ids, &surprise);
+    offer_meeting(play, &ids, &surprise, Meeting::Leave);
     let arrived = Some(Arrived { doubts: Secret::new(notes), ..foes::arrived(play, ids) });
     Encounter {
         rolled: None,
@@ -98,8 +98,8 @@ pub fn in_a_room(play: &mut Play, ids: Vec<CreatureId>, are_ready: bool, notes: 
     }
 }
 
-fn offer_meeting(play: &mut Play, ids: &[CreatureId], surprise: &Surprise) {
-    for step in [Meeting::Reveal, Meeting::Fight, Meeting::Drop] {
+fn offer_meeting(play: &mut Play, ids: &[CreatureId], surprise: &Surprise, otherwise: Meeting) {
+    for step in [Meeting::Reveal, Meeting::Fight, otherwise] {
         play.offer_to_gm(Offer::Meet { foes: ids.to_vec(), surprised: surprise.caught_out(), step });
     }
 }

@@ -3,6 +3,7 @@
 use super::bestiary;
 use crate::campaign::offer::Offer;
 use crate::campaign::tables::KeptMonster;
+use crate::game::combat::pasted;
 use crate::game::prelude::*;
 use crate::rules::book::monsters::Monster;
 use crate::rules::book::settings::ArmourStyle;
@@ -103,7 +104,7 @@ pub fn correct(
     if keeps {
         bestiary::keep(play, read.clone())?;
     }
-    bestiary::offer_corrections(play, ids.clone(), read, keeps);
+    pasted::offer_corrections(play, ids.clone(), read, keeps);
     shown(play, &ids)
 }
 

@@ -7,4 +7,5 @@ pub mod fight;
 pub mod flight;
 pub mod foe_powers;
 pub mod foes;
+pub mod pasted;
 pub mod pursuit;

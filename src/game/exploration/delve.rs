@@ -86,6 +86,7 @@ pub fn start(play: &mut Play, level: Option<i64>, table: Option<String>) -> Refu
         every_turns: None,
         last_chance: None,
         room: None,
+        came_from: None,
     };
     let is_new = play.scene().delve.is_none();
     let delve = play.scene_mut().delve.get_or_insert(fresh);

@@ -45,6 +45,7 @@ pub fn stop_running(play: &mut Play) {
 }
 
 pub fn move_on(play: &mut Play) -> Refusable<Left> {
+    play.notes.due.has_got_away = true;
     stop_running(play);
     let foes = play.present(|it| it.is_opponent() && it.is_alive());
     Ok(Left { foes: leave_foes(play, &foes)?, pile: ground::leave_what_was_dropped(play)? })

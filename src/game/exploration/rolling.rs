@@ -4,6 +4,7 @@ use crate::campaign::offer::Wanderers;
 use crate::campaign::tables::{Hook, TableRow};
 use crate::dice::Thrown;
 use crate::game::combat::bestiary;
+use crate::game::combat::pasted;
 use crate::game::exploration::tables::{self, DEEPEST};
 use crate::game::powers::fate::Fate;
 use crate::game::powers::resolve::resolve;
@@ -123,7 +124,7 @@ fn roll_entry(
     results: &mut Results,
 ) -> Refusable<(Parts, Vec<i64>)> {
     // A stat line's dice are its figures, and are not rolled.
-    if let Some(monster) = bestiary::statted_in(play, &text) {
+    if let Some(monster) = pasted::statted_in(play, &text) {
         results.monsters.push(Wanderers { monster, count: None, line: Some(text.clone()) });
         return Ok((vec![(text, None)], Vec::new()));
     }

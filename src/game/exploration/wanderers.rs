@@ -4,6 +4,7 @@ use crate::campaign::offer::Wanderers;
 use crate::campaign::tables::{Hook, KeptMonster};
 use crate::dice::Formula;
 use crate::game::combat::bestiary;
+use crate::game::combat::pasted;
 use crate::game::exploration::rolling::{EntryRolled, TableRolled};
 use crate::game::exploration::{rolling, tables};
 use crate::game::prelude::*;
@@ -64,7 +65,7 @@ pub fn named(play: &mut Play, met: &Wanderers, count: Option<Formula>) -> Refusa
     let listed = met.count.map(|count| amount(&limits::BAND.clamp(count).to_string())).transpose()?;
     let Some(line) = &met.line else { return of_kind(play, met.monster.as_typed(), count.or(listed)) };
     let mut notes = Vec::new();
-    let (kept, _) = bestiary::read_line(play, stat_line(line)?, None, &mut notes)?;
+    let (kept, _) = pasted::read_line(play, stat_line(line)?, None, &mut notes)?;
     Ok(Sighting { line: met.line.clone(), ..muster(play, kept, count.or(listed), notes)? })
 }
 
@@ -74,7 +75,7 @@ fn of_the_adventure(play: &mut Play, table: Wandering, count: Option<Formula>) -
     let row = table.rows.iter().find(|row| (row.from..=row.to).contains(&thrown.total));
     let mut all = Vec::new();
     for Foes { name, count, line } in row.iter().flat_map(|it| it.foes.clone()) {
-        let line = line.filter(|it| bestiary::statted_in(play, it).is_some());
+        let line = line.filter(|it| pasted::statted_in(play, it).is_some());
         if line.is_some() || bestiary::known(play, &name).is_some() {
             let count = Some(amount(&count)?.roll(&mut play.cup.secret())?.total);
             all.push(Wanderers { monster: Name::new(&name)?, count, line });

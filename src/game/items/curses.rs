@@ -1,11 +1,12 @@
 //! A curse takes hold of whoever puts a thing on, or fights with it. The hold is an effect called `cursed`, so
 //! whatever ends that lets them put it aside.
 
-use super::wear;
+use super::spending;
 use crate::game::powers::fate::Fate;
 use crate::game::powers::source::Source;
 use crate::game::prelude::*;
 use crate::rules::book::conditions::Traits;
+use crate::rules::combat::strike::Strike;
 use crate::rules::effects::Effect;
 use crate::rules::power::step::When;
 use crate::rules::treasure::item::Item;
@@ -21,20 +22,32 @@ struct Bound(Name, Name);
 
 impl Mistake for Bound {}
 
-fn binding(creature: &Creature) -> impl Iterator<Item = &String> {
+pub fn binding(creature: &Creature) -> impl Iterator<Item = &String> {
     creature.effects.0.iter().filter(|it| it.name.key() == CURSED).filter_map(|it| it.item.as_ref())
 }
 
 fn take_hold(play: &mut Play, id: CreatureId, item: &Item) -> Refusable<Vec<Fate>> {
     let is_new = binding(play.creature(id)).all(|key| *key != item.key());
-    let Some(magic) = item.magic(&play.rules).filter(|it| it.is_cursed && is_new) else { return Ok(vec![]) };
-    let told = |words: String| vec![Fate::for_gm(Some(item.name.clone()), words)];
-    if let Some(guard) = wear::answer(play, id, |it| it.cancels.iter().any(|kind| kind.key() == "curse"))? {
-        wear::remember(play, id, item, Magic { form: magic.form, is_unique: true, ..Default::default() })?;
+    let Some(magic) = item.magic.as_ref().filter(|it| it.is_cursed && is_new) else { return Ok(vec![]) };
+    let told = |words: String| match item.is_strange() {
+        true => vec![Fate::unseen(&item.name, words)],
+        false => vec![Fate::Said(format!("The {}: {words}.", item.name.as_typed()))],
+    };
+    if let Some(guard) = spending::answer(play, id, |it| it.cancels.iter().any(|kind| kind.key() == "curse"))?
+    {
+        spending::remember(
+            play,
+            id,
+            item,
+            Magic { form: magic.form, is_unique: true, ..Default::default() },
+        )?;
         return Ok(told(format!("{} cancels its curse", guard.as_typed())));
     }
-    let hold =
-        Effect { secret: true, item: Some(item.key()), ..Effect::new(Name::new(CURSED)?, Traits::default()) };
+    let hold = Effect {
+        secret: item.is_strange(),
+        item: Some(item.key()),
+        ..Effect::new(Name::new(CURSED)?, Traits::default())
+    };
     let bearer = play.campaign.creatures.edit(id);
     bearer.effects.add(hold)?;
     Ok(told(format!("its curse takes hold of {}", bearer.name.as_typed())))
@@ -42,12 +55,12 @@ fn take_hold(play: &mut Play, id: CreatureId, item: &Item) -> Refusable<Vec<Fate
 
 /// What a ring or a helm does at once.
 pub fn after_putting_on(play: &mut Play, id: CreatureId, item: &Item) -> Refusable<Vec<Fate>> {
-    if !item.magic(&play.rules).is_some_and(|it| it.form.is_put_on()) {
+    if !item.magic.as_ref().is_some_and(|it| it.form.is_put_on()) {
         return Ok(vec![]);
     }
     let mut fates = take_hold(play, id, item)?;
-    let items = Vec::from_iter(wear::carried(play, id, item));
-    fates.extend(wear::trigger(
+    let items = Vec::from_iter(spending::carried(play, id, item));
+    fates.extend(spending::trigger(
         play,
         &Source::of(play, id, None),
         items,
@@ -61,17 +74,18 @@ pub fn after_putting_on(play: &mut Play, id: CreatureId, item: &Item) -> Refusab
 pub fn in_a_fight(
     play: &mut Play,
     attacker: CreatureId,
-    weapon: Option<&String>,
+    strike: &Strike,
     target: Option<CreatureId>,
 ) -> Refusable<Vec<Fate>> {
     let (striker, mut fates) = (play.creature(attacker), Vec::new());
     let gear = striker.sheet().map(|it| &it.gear);
     let held = gear.and_then(|it| it.main()).filter(|it| binding(striker).any(|key| *key == it.key()));
-    if let Some(cursed) = held.filter(|it| weapon.is_some_and(|key| *key != it.key())) {
+    let weapon = strike.main.item.as_ref();
+    let is_a_flask = weapon.is_none() && strike.power.is_some();
+    if let Some(cursed) = held.filter(|it| weapon != Some(&it.key()) && !is_a_flask) {
         return Err(Bound(striker.name.clone(), cursed.name.clone()).into());
     }
-    let used = gear.and_then(|it| it.items.iter().find(|it| Some(&it.key()) == weapon));
-    if let Some(item) = used.filter(|it| it.magic(&play.rules).is_some_and(|it| it.is_cursed)).cloned() {
+    if let Some(item) = weapon.and_then(|key| gear?.keyed(key)).filter(|it| it.is_cursed()).cloned() {
         fates = take_hold(play, attacker, &item)?;
         if binding(play.creature(attacker)).any(|key| *key == item.key())
             && !play.creature(attacker).character()?.gear.is_in_use(&item)
@@ -98,18 +112,17 @@ pub fn settle(play: &mut Play) -> Refusable<()> {
         else {
             continue;
         };
-        let is_put_aside =
-            |key: &String| !sheet.gear.items.iter().any(|it| it.key() == *key && sheet.gear.is_in_use(it));
+        let is_put_aside = |key: &String| !sheet.gear.keyed(key).is_some_and(|it| sheet.gear.is_in_use(it));
         let was_in_use = |key: &String| {
             let gear = &before.sheet()?.gear;
-            gear.items.iter().find(|it| it.key() == *key && gear.is_in_use(it))
+            gear.keyed(key).filter(|it| gear.is_in_use(it))
         };
         if let Some(item) =
             binding(after).filter(|key| is_put_aside(key) && after.is_alive()).find_map(was_in_use)
         {
             return Err(Bound(after.name.clone(), item.name.clone()).into());
         }
-        let is_gone = |key: &String| sheet.gear.items.iter().all(|it| it.key() != *key);
+        let is_gone = |key: &String| sheet.gear.keyed(key).is_none();
         let keys = after.effects.0.iter().filter_map(|it| it.item.as_ref());
         loosened.extend(
             keys.filter(|key| {

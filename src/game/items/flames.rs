@@ -49,13 +49,14 @@ pub fn kindle(
     line(bearer, &name).into_iter().try_for_each(|old| put_out(bearer, &old, rules))?;
     bearer.effects.end(|it| it.does.light && it.name == unlit && it.item.is_none());
     let line = line(bearer, &unlit).unwrap_or(light.clone());
-    let lit = Item {
+    let mut lit = Item {
         name,
         count: 1,
         burns_until: Some(now + burns),
         kind: line.kind.clone().or(Some(unlit)),
         ..line.clone()
     };
+    lit.read_name(rules);
     if line.count == 1 {
         bearer.replace_item(&line, lit.clone())?;
     } else {

@@ -4,12 +4,12 @@ use crate::dice::NoScope;
 use crate::game::prelude::*;
 use crate::game::treasure::haul::{self, Found};
 use crate::reading::amounts::Good;
+use crate::reading::items::{charges_in, form_named};
 use crate::rules::amount::parse_amount;
 use crate::rules::book::items::{Form, ItemRule};
 use crate::rules::treasure::goods;
 use crate::rules::treasure::item::Item;
 use crate::rules::treasure::magic::Magic;
-use crate::rules::treasure::naming::{charges_in, form_named};
 use crate::secret::Secret;
 
 #[derive(Debug, thiserror::Error)]
@@ -39,7 +39,7 @@ fn magic_of(play: &Play, item: &Item, design: &Design) -> Refusable<Magic> {
     let form = design.form.or(form_named(name.as_typed())).or(item.arms_kind(rules).map(|_| Form::Arms));
     let charges = design.charges.as_deref().map(|typed| parse_amount(typed, &NoScope)).transpose()?;
     let charges =
-        charges.or_else(|| charges_in(name.as_typed())).or_else(|| item.kept_magic.as_ref()?.charges.clone());
+        charges.or_else(|| charges_in(name.as_typed())).or_else(|| item.magic.as_ref()?.charges.clone());
     let rule = |form| ItemRule {
         form,
         does: design.does.clone(),

@@ -4,8 +4,8 @@ use crate::campaign::plea::{Incantation, Plea};
 use crate::game::effects::{Lifted, break_cover};
 use crate::game::magic::outcome::Outcome;
 use crate::game::magic::outcome::Plan;
-use crate::game::powers::resolve::spend;
 use crate::game::powers::source::Source;
+use crate::game::powers::uses::spend;
 use crate::game::prelude::*;
 use crate::rules::book::kinds::SaveEffect;
 use crate::rules::book::rules::Rules;
@@ -177,43 +177,62 @@ pub fn cast(play: &mut Play, who: Pick, words: Incantation) -> Refusable<Cast> {
     let is_secret = words.secret.unwrap_or(caster.is_foe() && rule.secret);
     ensure!(!is_secret || caster.is_foe(), Refused::SecretCharacter);
     play.notes.reply.discreet |= words.secret.is_some() || is_secret;
-    let (caster, is_second_act) = (play.creature(id).who(), play.has_acted(id));
     let (castings_left, at_level) = spend_casting(play, id, spell.as_ref());
     let source = Source::of(play, id, spell.clone());
     let source = Source { level: at_level.unwrap_or(source.level), hides_effects: is_secret, ..source };
     let plan = Plan::new(play, id, source, &rule, words.target.clone())?;
     require_fair_play(play, &plan, &words, level)?;
-    let exposed = play.scene().fight.is_some() && rules.settings.opportunity.is_on();
-    let (mut is_unprepared, broken) = (false, break_cover(play, id));
-    let (slots, peril) = play.apply(id, |caster, rules, cup| -> Refusable<_> {
+    let (mut slots, mut is_unprepared) = (None, false);
+    if let Role::Character(sheet) = &mut play.campaign.creatures.edit(id).role {
+        is_unprepared =
+            spell.as_ref().is_some_and(|name| !casting::spend_prepared(sheet, name, &rule, &rules));
+        slots = Some(casting::spend_slot(sheet, level.ok_or(Refused::NoLevel)?, &rules));
+    }
+    Ok(Cast {
+        slots,
+        beyond_the_book,
+        is_unprepared,
+        castings_left: Secret::new(castings_left),
+        book_level: book_level.filter(|known| Some(*known) != level),
+        ..work(play, plan, level, Working::Spoken { is_secret })?
+    })
+}
+
+/// Only a spell that is spoken has a casting's perils.
+#[derive(Clone, Copy, PartialEq)]
+enum Working {
+    Spoken { is_secret: bool },
+    ByAnItem,
+}
+
+fn work(play: &mut Play, plan: Plan, level: Option<i64>, how: Working) -> Refusable<Cast> {
+    let (id, spell, rule) = (plan.caster, plan.name.clone(), plan.rule.clone());
+    let (is_spoken, is_secret) = (how != Working::ByAnItem, how == Working::Spoken { is_secret: true });
+    let exposed = is_spoken && play.scene().fight.is_some() && play.rules.settings.opportunity.is_on();
+    let (caster, is_second_act, broken) =
+        (play.creature(id).who(), play.has_acted(id), break_cover(play, id));
+    let peril = play.apply(id, |caster, rules, cup| {
         if exposed {
             armour::expose_for_casting(caster, is_secret);
         }
-        let Role::Character(sheet) = &mut caster.role else {
-            return Ok((None, casting::brave_peril(caster, level.unwrap_or(1), rules, cup)?));
-        };
-        let level = level.ok_or(Refused::NoLevel)?;
-        is_unprepared =
-            spell.as_ref().is_some_and(|name| !casting::spend_prepared(sheet, name, &rule, rules));
-        Ok((Some(casting::spend_slot(sheet, level, rules)), casting::brave_peril(caster, level, rules, cup)?))
+        if is_spoken { casting::brave_peril(caster, level.unwrap_or(1), rules, cup) } else { Ok(None) }
     })?;
-    let outcome = plan.carry_out(play, peril.as_ref().map(|peril| peril.casting))?;
     Ok(Cast {
+        outcome: plan.carry_out(play, peril.as_ref().map(|peril| peril.casting))?,
+        exposed: exposed && play.creature(id).is_alive(),
         caster,
         spell,
         level,
-        slots,
+        rule,
+        slots: None,
+        beyond_the_book: false,
+        is_unprepared: false,
+        is_secret: Secret::when(is_secret, ()),
+        castings_left: Secret::new(None),
+        book_level: None,
         peril,
-        outcome,
         is_second_act,
         broken,
-        beyond_the_book,
-        is_unprepared,
-        is_secret: Secret::when(is_secret, ()),
-        castings_left: Secret::new(castings_left),
-        book_level: book_level.filter(|known| Some(*known) != level),
-        rule,
-        exposed: exposed && play.creature(id).is_alive(),
     })
 }
 
@@ -248,33 +267,7 @@ pub fn cast_from_item(
         item: None,
         ..source
     };
-    let (caster, is_second_act) = (play.creature(id).who(), play.has_acted(id));
     let plan = Plan::new(play, id, source, rule, target)?;
-    let (exposed, broken) = (
-        is_read && play.scene().fight.is_some() && rules.settings.opportunity.is_on(),
-        break_cover(play, id),
-    );
-    let peril = play.apply(id, |caster, rules, cup| {
-        if exposed {
-            armour::expose_for_casting(caster, false);
-        }
-        if is_read { casting::brave_peril(caster, rule.level.0, rules, cup) } else { Ok(None) }
-    })?;
-    Ok(Cast {
-        outcome: plan.carry_out(play, peril.as_ref().map(|peril| peril.casting))?,
-        exposed: exposed && play.creature(id).is_alive(),
-        caster,
-        spell: Some(spell),
-        level: Some(rule.level.0),
-        rule: rule.clone(),
-        slots: None,
-        beyond_the_book: false,
-        is_unprepared: false,
-        is_secret: Secret::when(false, ()),
-        castings_left: Secret::new(None),
-        book_level: None,
-        peril,
-        is_second_act,
-        broken,
-    })
+    let how = if is_read { Working::Spoken { is_secret: false } } else { Working::ByAnItem };
+    work(play, plan, Some(rule.level.0), how)
 }

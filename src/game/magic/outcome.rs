@@ -3,10 +3,11 @@
 use crate::campaign::tables::Hook;
 use crate::dice::{Formula, Thrown};
 use crate::game::health::wounds::{Amount, read_amount, require_hit_points, require_may_heal, roll_amount};
-use crate::game::items::wear;
+use crate::game::items::spending;
+use crate::game::powers::choosing::choose;
 use crate::game::powers::fate::Fate;
 use crate::game::powers::inflict::put_on;
-use crate::game::powers::resolve::{choose, resolve};
+use crate::game::powers::resolve::resolve;
 use crate::game::powers::source::Source;
 use crate::game::prelude::*;
 use crate::rules::amount::parse_amount;
@@ -120,7 +121,7 @@ impl<'a> Plan<'a> {
         self.targets.retain(|id| can_take(play, *id, rule) || rule.raises);
         let warded = match rule.helps || rule.heal.is_some() {
             true => vec![],
-            false => wear::ward_off(play, source, &mut self.targets)?,
+            false => spending::ward_off(play, source, &mut self.targets)?,
         };
         let usual = rule.effect(self.name.as_ref(), true).filter(|_| !rule.raises);
         let (mut taken, fates, counted) = choose(play, source, &rule.reach(), usual.as_ref(), &self.targets)?;

@@ -72,8 +72,18 @@ pub fn generate(play: &mut Play, order: Order) -> Refusable<Secret<Generated>> {
     Ok(Secret::new(Generated(library::keep(play, adventure, Vec::new())?, seed)))
 }
 
+/// The level under an adventure, of the same size, and named for it.
+pub fn generate_below(play: &mut Play, above: i64, level: i64) -> Refusable<Secret<Generated>> {
+    let above = &play.campaign.adventures[above];
+    let stem = above.name.rsplit_once(", level ").map_or(&*above.name, |(stem, _)| stem);
+    let name = format!("{}, level {level}", crate::markdown::clip(stem, limits::NAME.most as usize - 10));
+    let rooms = ROOMS.clamp(above.rooms.iter().filter(|it| it.key.is_some()).count() as i64);
+    generate(play, Order { name, level: Some(level), rooms: Some(rooms), seed: None })
+}
+
+/// Only one of a single level, since stocking gives every room the level that is chosen.
 pub fn wants_stocking(adventure: &Adventure) -> bool {
-    adventure.rooms.iter().all(|room| room.foes.is_empty())
+    adventure.rooms.iter().all(|room| room.foes.is_empty() && room.level == adventure.rooms[0].level)
         && adventure.rooms.iter().any(|room| !room.cells.is_empty())
 }
 

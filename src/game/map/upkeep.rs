@@ -12,8 +12,10 @@ pub fn follow(play: &mut Play) {
 /// its own series, so that no gap tells of it.
 fn give_letters(campaign: &mut Campaign) {
     let changed = campaign.rooms.changed().filter_map(|(id, _, after)| Some((id, after?)));
-    let unlettered: Vec<_> =
+    let mut unlettered: Vec<_> =
         changed.filter(|(_, room)| !room.seen.0.iter().eq(room.letters.keys())).map(|(id, _)| id).collect();
+    // A scene that comes back tells of its rooms in the order that it saw them.
+    unlettered.sort_by_key(|id| campaign.rooms[*id].letters.values().max().copied());
     for id in unlettered {
         let next = |knower| {
             let alike = campaign.rooms.range(id.to(0)..).take_while(|(it, _)| it.adventure == id.adventure);
@@ -38,7 +40,7 @@ fn place_messages(play: &mut Play) {
         let posted = campaign.maps.get(&id).map(|it| it.place);
         let place = room.filter(|_| !campaign.setup.players_draw_the_map).and_then(|room| {
             let was_in = campaign.scenes.before(id).and_then(|scene| scene.delve.as_ref()?.room);
-            let is_due = was_in != Some(room) || (posted.is_none() && !play.caller.place.is_private_thread);
+            let is_due = (was_in != Some(room) || posted.is_none()) && !play.caller.place.is_private_thread;
             campaign.scenes[id].apart.or((id == play.scene && is_due).then_some(play.caller.place)).or(posted)
         });
         match place {

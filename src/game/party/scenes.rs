@@ -5,6 +5,7 @@ use crate::campaign::offer::Offer;
 use crate::campaign::place::Place;
 use crate::campaign::scene::{Fight, MAIN, Scene};
 use crate::game::admin::seats;
+use crate::game::adventure::monsters;
 use crate::game::play::{Asked, Visit};
 use crate::game::prelude::*;
 use crate::game::time::clock::{self, Danger, Event};
@@ -122,6 +123,7 @@ pub fn split(visit: &mut Visit, who: String) -> Refusable<Split> {
         );
     }
     let (mut excused, scene) = (Vec::new(), play.scene);
+    bring_knowledge(play.campaign, from, scene);
     for &id in &ids {
         let owes =
             |request: &Request| request.scene != scene && request.awaited(play.campaign).any(|it| it == id);
@@ -142,6 +144,30 @@ pub fn split(visit: &mut Visit, who: String) -> Refusable<Split> {
     let now = play.scene().now();
     let skipped = Secret::new((now - left_at).max(left_at - now));
     Ok(Split { names, is_private: here.is_private_thread, excused: Secret::new(excused), skipped })
+}
+
+/// Those who go to another private scene remember all that they saw. An open one learns only where it stands.
+fn bring_knowledge(campaign: &mut Campaign, from: SceneId, to: SceneId) {
+    let knower = campaign.knower(to);
+    if from != to && knower != MAIN && campaign.knower(from) != MAIN {
+        campaign.pass_on_discoveries(from, knower, false);
+    }
+    if let Some(room) = campaign.room_of(to).filter(|it| !campaign.room_state(*it).seen.to(to)) {
+        campaign.rooms.edit_or_default(room).seen.add(knower);
+    }
+}
+
+/// If nobody stayed in the main scene, the party is wherever those who come back are.
+fn move_main_to(play: &mut Play, id: SceneId) {
+    let room =
+        play.campaign.room_of(id).filter(|_| play.campaign.present(MAIN, Creature::is_in_party).is_empty());
+    if room.is_some() && play.campaign.scenes[MAIN].fight.is_none() {
+        play.scene = MAIN;
+        if let Some(left) = play.campaign.room_of(MAIN).filter(|it| Some(*it) != room) {
+            monsters::leave_behind(play, left);
+        }
+        play.scene_mut().delve = play.campaign.scenes[id].delve.clone();
+    }
 }
 
 fn require_room(play: &Play) -> Refusable<()> {
@@ -219,6 +245,7 @@ pub fn join_anyway(play: &mut Play, id: SceneId, hides_foes: bool) -> Refusable<
         play.campaign.scenes.edit(id).fight = None;
     }
     let events = clock::advance(play, waited, None)?;
+    move_main_to(play, id);
     play.scene = id;
     ground::leave_what_was_dropped(play)?;
     for key in play.campaign.stashes.keys_where(|it| it.scene == id) {
@@ -250,7 +277,7 @@ pub fn join_anyway(play: &mut Play, id: SceneId, hides_foes: bool) -> Refusable<
     for key in play.campaign.offers.keys_where(|it| it.scene == id && outlasts_its_scene(&it.offer)) {
         play.campaign.offers.edit(key).scene = MAIN;
     }
-    play.campaign.share_discoveries(id);
+    play.campaign.pass_on_discoveries(id, MAIN, true);
     play.scene = MAIN;
     play.part_namesakes()?;
     let main = play.scene_mut();

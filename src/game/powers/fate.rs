@@ -38,12 +38,17 @@ pub enum Fate {
     Said(String),
     /// With the name of what it is about.
     ForGm(Secret<(Option<Name>, String)>),
+    /// The same, for what is settled already.
+    Unseen(Secret<(Name, String)>),
+    /// A cure may have ended something secret, or nothing.
+    NothingShows(Who),
 }
 
-/// What must wait until the action is done, because it adds creatures or takes them away.
+/// What must wait until the action is done, because it adds creatures, or takes away what the action is using.
 pub enum Pending {
     Summon { monster: Name, count: i64, side: Side, is_hidden: bool },
     Leave(CreatureId),
+    DropGear(CreatureId),
     Wanderer,
 }
 
@@ -56,10 +61,14 @@ impl Fate {
         Self::ForGm(Secret::new((about, words)))
     }
 
+    pub fn unseen(about: &Name, words: String) -> Self {
+        Self::Unseen(Secret::new((about.clone(), words)))
+    }
+
     /// Whether the table is told anything of it.
     pub fn is_seen(&self) -> bool {
         match self {
-            Self::ForGm(_) | Self::Rolled(..) | Self::Counted(_) => false,
+            Self::ForGm(_) | Self::Unseen(_) | Self::Rolled(..) | Self::Counted(_) => false,
             Self::Cured(_, effect) => effect.public().is_some(),
             Self::Bears(_, effect) => !effect.secret,
             _ => true,
@@ -68,6 +77,10 @@ impl Fate {
 
     /// Whether its target would know that something had happened.
     pub fn is_felt(&self) -> bool {
-        self.is_seen() && !matches!(self, Self::Unaffected(..) | Self::Affected(_) | Self::Saved(..))
+        self.is_seen()
+            && !matches!(
+                self,
+                Self::Unaffected(..) | Self::Affected(_) | Self::NothingShows(_) | Self::Saved(..)
+            )
     }
 }

@@ -6,6 +6,7 @@ use crate::game::combat::bestiary;
 use crate::game::combat::foes::{self, Arrived, Removed};
 use crate::game::exploration::wanderers::{self, Sighted};
 use crate::game::prelude::*;
+use crate::game::treasure::ground;
 use crate::rules::combat::procedures::Side;
 use crate::rules::effects::Effect;
 use crate::rules::power::step::When;
@@ -28,6 +29,7 @@ pub fn settle(play: &mut Play) -> Refusable<Vec<Stir>> {
             Pending::Leave(id) => stirs.push(Stir::Left(Removed(Vec::from_iter(
                 play.campaign.creatures.remove(id).map(|it| it.who()),
             )))),
+            Pending::DropGear(id) => ground::let_fall(play, id)?,
             Pending::Wanderer => {
                 stirs.extend(wanderers::check(play, 6)?.1.map(|it| Stir::Heard(Box::new(it))))
             }

@@ -1,26 +1,30 @@
 //! The one function that carries out a power's steps, and the powers that go off by themselves.
 
+use super::choosing::choose;
 use super::fate::{Fate, Pending};
+use super::gear_harm;
 use super::inflict::{effect_of, inflict};
+use super::offering::offer_to_settle;
+use super::questions;
 use super::rivals;
 use super::source::Source;
-use crate::campaign::offer::Offer;
+use super::uses::spend;
 use crate::campaign::tables::Hook;
 use crate::game::prelude::*;
 use crate::rules::amount::parse_amount;
+use crate::rules::book::figures::Within;
 use crate::rules::book::kinds::SaveKind;
 use crate::rules::book::spells::AtLevel;
+use crate::rules::combat::approach::Approach;
 use crate::rules::combat::armour::fumble;
 use crate::rules::combat::attack::{self, Mark, Verdict};
 use crate::rules::combat::procedures::Side;
-use crate::rules::combat::strike::{Approach, Strike};
+use crate::rules::combat::strike::Strike;
 use crate::rules::cup::DiceCount;
 use crate::rules::health::{knockout, wounds};
 use crate::rules::party::drain;
-use crate::rules::power::defence::{self, Harm, is_a};
-use crate::rules::power::held::Held;
-use crate::rules::power::reach::{Beyond, Counted};
-use crate::rules::power::step::{Aim, Infliction, Power, Reach, Step, Test, When};
+use crate::rules::power::defence::{self, Harm};
+use crate::rules::power::step::{Aim, Infliction, Power, Step, When};
 use crate::rules::power::step_notation::filled;
 use crate::rules::save::Save;
 use crate::secret::Secret;
@@ -39,7 +43,9 @@ pub fn resolve(
         run.steps(source, steps, *id)?;
         if source.is_aimed && !run.fates[told..].iter().any(Fate::is_seen) {
             let who = run.play.creature(*id).who();
-            run.fates.push(if Step::are_felt(steps) {
+            run.fates.push(if Step::only_cure(steps) {
+                Fate::NothingShows(who)
+            } else if Step::are_felt(steps) {
                 Fate::unaffected(who, None)
             } else {
                 Fate::Affected(who)
@@ -47,46 +53,6 @@ pub fn resolve(
         }
     }
     Ok(run.fates)
-}
-
-/// Those whom a power takes, a fate for each whom it spares, and any dice that counted them.
-pub fn choose(
-    play: &mut Play,
-    source: &Source,
-    reach: &Reach,
-    effect: Option<&Infliction>,
-    named: &[CreatureId],
-) -> Refusable<(Vec<CreatureId>, Vec<Fate>, Option<Counted>)> {
-    let effect = effect.map(|it| effect_of(it, source, &play.rules)).transpose()?;
-    let spared = |it: &Creature| {
-        let bears_it = effect
-            .as_ref()
-            .is_some_and(|new| it.effects.0.iter().any(|it| it.name == new.name && !it.secret));
-        defence::immunity(it, &source.harm)
-            .or_else(|| defence::against_effect(it, effect.as_ref()?, &play.rules))
-            .or_else(|| (source.harm.has("life") && it.is_undead()).then(|| "undead".to_owned()))
-            .or_else(|| (bears_it && reach.is_counted()).then(|| "bears it already".to_owned()))
-    };
-    let creatures = &play.campaign.creatures;
-    let mut left_out: Vec<_> = named.iter().filter_map(|id| Some((*id, spared(&creatures[*id])?))).collect();
-    let open = named
-        .iter()
-        .filter(|id| left_out.iter().all(|(other, _)| other != *id))
-        .map(|id| (*id, &creatures[*id]));
-    let (beyond, counted) = reach.choose(
-        open.collect(),
-        named.len(),
-        source.level,
-        &mut play.cup.secret_if(source.has_secret_dice),
-    )?;
-    let why =
-        |beyond| if beyond == Beyond::Size { "too many hit dice" } else { "beyond the number that it takes" };
-    left_out.extend(beyond.into_iter().map(|(id, beyond)| (id, why(beyond).to_owned())));
-    let why_not =
-        |id: &CreatureId| left_out.iter().find(|(other, _)| other == id).map(|(_, why)| why.clone());
-    let fates =
-        named.iter().filter_map(|id| Some(Fate::unaffected(creatures[*id].who(), why_not(id)?))).collect();
-    Ok((named.iter().copied().filter(|id| why_not(id).is_none()).collect(), fates, counted))
 }
 
 /// Carries out a whole power of `user`'s, on those of the named whom it reaches.
@@ -144,29 +110,6 @@ pub fn trigger(
     Ok(fates)
 }
 
-/// A note is spent for the whole band, so that the GM is told once.
-pub fn spend(play: &mut Play, owner: CreatureId, power: &Held) {
-    let (until_dawn, band) =
-        (play.scene().until_dawn(), play.creature(owner).foe().and_then(|it| it.band.clone()));
-    let band = play.present(|it| {
-        power.is_a_note() && !power.is_chosen() && it.foe().is_some_and(|foe| foe.band == band)
-    });
-    for id in band
-        .into_iter()
-        .filter(|id| *id != owner)
-        .chain([owner])
-        .filter(|_| power.uses.is_some() || power.shares_uses_of.is_some())
-    {
-        let own = play
-            .campaign
-            .creatures
-            .edit(id)
-            .powers_mut()
-            .find(|it| it.name.matches(power.counter()) && it.is_ready());
-        own.into_iter().for_each(|it| it.spend(until_dawn));
-    }
-}
-
 /// Sets off the powers that answer a blow, or a death.
 pub fn react(
     play: &mut Play,
@@ -208,7 +151,7 @@ impl Run<'_, '_, '_> {
         let is_alive = target.is_alive() && target.max_hp > 0;
         match step {
             Step::If { test, then, otherwise } => {
-                let holds = self.holds(source, test, id);
+                let holds = questions::holds(self.play, source, test, id);
                 self.steps(source, if holds { then } else { otherwise }, id)?
             }
             Step::OneOf(choices) => {
@@ -248,7 +191,7 @@ impl Run<'_, '_, '_> {
                     self.play.apply(id, |it, rules, cup| drain::drain_hit_dice(it, *levels, rules, cup));
                 self.fates.extend([
                     Fate::Changed(change),
-                    Fate::for_gm(Some(self.play.creature(id).name.clone()), format!("it loses {levels} HD")),
+                    Fate::unseen(&self.play.creature(id).name, format!("it loses {levels} HD")),
                 ]);
                 self.after_death(source, id)?
             }
@@ -280,6 +223,7 @@ impl Run<'_, '_, '_> {
                     is_hidden,
                 });
             }
+            Step::Gear(harm) => self.fates.extend(gear_harm::befall(self.play, id, *harm, &source.cause)?),
             Step::Spare => self.fates.push(Fate::unaffected(target.who(), None)),
             Step::Wanderer => self.play.notes.due.pending.push(Pending::Wanderer),
             Step::Leave if target.is_foe() => self.play.notes.due.pending.push(Pending::Leave(id)),
@@ -304,30 +248,6 @@ impl Run<'_, '_, '_> {
             self.fates.extend(react(self.play, id, None, &source.harm.clone().and("death"))?);
         }
         Ok(())
-    }
-
-    fn holds(&mut self, source: &Source, test: &Test, id: CreatureId) -> bool {
-        let (play, target) = (&*self.play, self.play.creature(id));
-        match test {
-            Test::Not(test) => !self.holds(source, test, id),
-            Test::Chance(chance) => self.play.cup.secret().die(chance.sides) <= chance.faces,
-            Test::Is(kinds) => kinds.iter().any(|kind| is_a(target, kind, &play.rules)),
-            Test::Enemy => source.user(play).is_none_or(|user| user.side() != target.side()),
-            Test::Dead => !target.is_alive(),
-            Test::Down => target.hp <= 0,
-            Test::BelowHalf => target.hp * 2 < target.max_hp,
-            Test::AtMost(most) => target.size() <= most.size(),
-            Test::Lacks(ability) => target.score(*ability).is_some_and(|score| score <= 0),
-            Test::Leads(least) => {
-                let band = |it: &Creature| it.foe().map(|foe| (foe.band.clone(), foe.hidden));
-                let band = play.present(|it| band(it) == band(target));
-                band.first() == Some(&id) && band.len() as i64 >= *least
-            }
-            Test::Natural(least) => source.attack.is_some_and(|(face, _)| face >= *least),
-            Test::Margin(least) => source.attack.is_some_and(|(face, margin)| face == 20 || margin >= *least),
-            Test::By(kinds) => source.cause.is_any(kinds),
-            Test::Struck => source.is_on_the_struck,
-        }
     }
 
     fn roll(
@@ -398,6 +318,7 @@ impl Run<'_, '_, '_> {
         let by_hand = Approach { weapon: Some("1d2 a touch".to_owned()), ..Approach::default() };
         let strike = Strike { is_harmless: true, ..by_hand.strikes(&user, &self.play.rules)?.remove(0) };
         let attack = self.play.apply(id, |it, rules, cup| {
+            let strike = Strike { is_barred: defence::is_warded_off(&user, it, &[], rules), ..strike };
             attack::resolve(&user, &strike, None, Mark::Creature(it), rules, cup)
         })?;
         if attack.verdict == Verdict::Fumble {
@@ -521,24 +442,14 @@ impl Run<'_, '_, '_> {
                 *figure = if *figure > 0 { rolled.clamp(1, most) } else { 0 };
             }
         }
+        for (amount, (_, what)) in planned.ward_limits.iter().zip(defence::WARD_SIZES) {
+            let most = self.roll_once(what, amount, &[], source)?.0;
+            effect.does.wards_at_most.push(Within(limits::MODIFIER.clamp(most)));
+        }
         self.fates.push(match inflict(self.play, id, effect, planned, source)? {
             Some(effect) => Fate::Bears(who, Box::new(effect)),
             None => Fate::unaffected(who, "no room for another effect".to_owned()),
         });
         Ok(())
     }
-}
-
-/// Leaves some steps to a tap of the GM's.
-pub fn offer_to_settle(
-    play: &mut Play,
-    by: Option<CreatureId>,
-    target: CreatureId,
-    steps: &str,
-    passes_defences: bool,
-) {
-    let (steps, at, serial) = (steps.to_owned(), play.scene().now(), play.campaign.next_id());
-    let offer = Offer::Settle { by, target, steps, passes_defences, at, serial };
-    // That a blow did no harm is no secret, so a player's reply can carry the GM's button.
-    if passes_defences && !play.is_gm() { play.offer(offer) } else { play.offer_to_gm(offer) }
 }

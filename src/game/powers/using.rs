@@ -1,15 +1,17 @@
 //! `/use`, for a foe's powers, and the steps that were left to a GM's tap.
 
 use super::fate::Fate;
-use super::resolve::{release, resolve, spend};
+use super::resolve::{release, resolve};
 use super::source::Source;
+use super::uses::spend;
 use crate::campaign::plea::Incantation;
 use crate::game::combat::attacks::{self, Exchange};
 use crate::game::effects::{Lifted, break_cover};
-use crate::game::items::using::{self as items, ItemUsed};
+use crate::game::items::choices;
+use crate::game::items::using::{Aimed, ItemUsed, use_item};
 use crate::game::magic::casting::{self, Cast};
 use crate::game::prelude::*;
-use crate::rules::combat::strike::Approach;
+use crate::rules::combat::approach::Approach;
 use crate::rules::creature::Who;
 use crate::rules::power::held::Held;
 use crate::rules::power::held::find_power;
@@ -68,13 +70,8 @@ pub fn use_it(
         (who, _) => who.into(),
     };
     if play.look_up(who.clone()).is_ok_and(|id| !play.creature(id).is_foe()) {
-        return Ok(vec![Used::Item(Box::new(items::use_item(
-            play,
-            who,
-            typed,
-            target,
-            &Approach::default(),
-        )?))]);
+        let used = use_item(play, who, typed, Aimed { target, ..Aimed::default() })?;
+        return Ok(vec![Used::Item(Box::new(used))]);
     }
     use_power(play, who, typed, target)
 }
@@ -87,9 +84,10 @@ pub fn attack(
     ac: Option<i64>,
     approach: &Approach,
 ) -> Refusable<Used> {
-    if items::is_named_as_a_weapon(play, who.clone().into(), approach) {
+    if choices::is_named_as_a_weapon(play, who.clone().into(), approach) {
         let flask = approach.weapon.as_deref().unwrap_or_default();
-        return Ok(Used::Item(Box::new(items::use_item(play, who.into(), flask, target, approach)?)));
+        let aim = Aimed { target, ac, approach: approach.clone() };
+        return Ok(Used::Item(Box::new(use_item(play, who.into(), flask, aim)?)));
     }
     attacks::attack(play, who.into(), target, ac, approach).map(Used::Attack)
 }

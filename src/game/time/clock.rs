@@ -143,6 +143,13 @@ fn is_stirring(it: &Creature) -> bool {
         || regenerates(it)
 }
 
+/// For a foe that was left in a room: it wakes, regenerates and gets its powers back, with nobody to see.
+pub fn pass_unwatched(creature: &mut Creature, span: Span, rules: &Rules, cup: &mut Cup) {
+    if !span.is_none() {
+        pass(creature, span, false, rules, cup, &mut Vec::new());
+    }
+}
+
 /// Returns whether their tenders are done, and the effects that ran out.
 fn pass(
     creature: &mut Creature,

@@ -244,7 +244,7 @@ pub fn part_with(play: &mut Play, id: CreatureId, goods: &Goods, how: Parting) -
 
 pub fn remove_all(gear: &mut Gear, items: &[Item]) -> Refusable<()> {
     for item in items {
-        let line = gear.items.iter().find(|it| it.key() == item.key()).cloned();
+        let line = gear.keyed(&item.key()).cloned();
         gear.remove(&line.unwrap_or(Item { count: 0, ..item.clone() }), item.count)?;
     }
     Ok(())

@@ -4,6 +4,7 @@ use super::gear::{self, Deed, Details, Geared, Parting, choose, is_valuable, par
 use super::stashes::remove_from;
 use crate::campaign::offer::Offer;
 use crate::campaign::stash::{Kept, Stash};
+use crate::game::items::curses;
 use crate::game::prelude::*;
 use crate::game::standing::CharacterSheet;
 use crate::ids::SceneId;
@@ -72,6 +73,23 @@ pub fn discard(play: &mut Play, who: Pick, list: &str, count: Option<i64>) -> Re
         play.offer(Offer::PickUp);
     }
     Ok(Geared { deed: Deed::Dropped(goods, lures), after: CharacterSheet::of(play, id)? })
+}
+
+/// All that a character carries falls, but for what a curse binds to them and the beasts that they lead.
+pub fn let_fall(play: &mut Play, id: CreatureId) -> Refusable<()> {
+    let (owner, rules) = (play.creature(id), &play.rules);
+    let stays = |it: &Item| curses::binding(owner).any(|key| *key == it.key()) || it.carrier(rules).is_some();
+    let sheet = owner.character()?;
+    let items = sheet.gear.items.iter().filter(|it| !stays(it)).cloned().collect();
+    let goods = Goods { coins: sheet.coins, items, ..Goods::default() };
+    if goods.coins.count() > 0 || !goods.items.is_empty() {
+        // Losing one's gear is no mere bookkeeping.
+        let is_aside = play.notes.entry.is_aside;
+        part_with(play, id, &goods, Parting::Dropped)?;
+        play.notes.entry.is_aside = is_aside;
+        lay_down(play, goods.coins, &goods.items)?;
+    }
+    Ok(())
 }
 
 fn lay_down(play: &mut Play, coins: Coins, items: &[Item]) -> Refusable<()> {

@@ -1,5 +1,6 @@
 //! The party's haul: finding it, sharing it out, and banking its experience.
 
+use super::revealing::is_truly;
 use crate::campaign::offer::Offer;
 use crate::campaign::scene::Unbanked;
 use crate::game::party::advancement::{self, Share};
@@ -10,15 +11,15 @@ use crate::game::treasure::gear::{Received, receive};
 use crate::game::treasure::ground::{self, Lying};
 use crate::game::treasure::{stashes, trade};
 use crate::reading::amounts::{Good, at_a_glance, treasure_line};
+use crate::rules::book::items::Form;
 use crate::rules::book::rules::Rules;
-use crate::rules::treasure::gear::{find_among, stack};
+use crate::rules::treasure::gear::find_among;
 use crate::rules::treasure::goods::{self, Goods};
 use crate::rules::treasure::haul::{Haul, Valuable};
 use crate::rules::treasure::hoards::{self, Digger, Find};
 use crate::rules::treasure::item::Item;
 use crate::secret::Secret;
 use crate::text::{Text, fold};
-use std::collections::BTreeSet;
 
 pub const PRIVATE_SERIES: &str = "P";
 
@@ -57,7 +58,7 @@ pub struct Shared {
 }
 /// With the experience that is no longer to be banked.
 pub struct LeftBehind(pub Goods, pub i64);
-pub struct Identified(pub Item, pub Item);
+
 pub struct Banked {
     pub unbanked: Unbanked,
     pub each: i64,
@@ -84,7 +85,7 @@ fn stow(
 pub fn add(play: &mut Play, text: &str) -> Refusable<Found> {
     play.require_gm()?;
     let (hoard, mut hand) = (treasure_line(text)?, play.cup.secret());
-    ensure!(!hoard.goods.is_empty(), Refused::NoTreasure(text.to_owned()));
+
     let (mut goods, mut haul, mut finds) = (Goods::default(), Haul::default(), Vec::new());
     for good in &hoard.goods {
         match good {
@@ -112,7 +113,22 @@ pub fn add(play: &mut Play, text: &str) -> Refusable<Found> {
         }
     }
     goods.rolls.extend(hoard.doubts.iter().map(ToString::to_string));
-    stow(play, Haul { coins: goods.coins, ..haul }, finds, goods.rolls, hoard.left_over)
+    let mut left_over = Vec::new();
+    for phrase in hoard.left_over {
+        match flasks_in(&phrase, &play.rules) {
+            Some(listed) => haul.magic.extend(Goods::of(&listed, &play.rules, &mut hand)?.items),
+            None => left_over.push(phrase),
+        }
+    }
+    ensure!(!hoard.goods.is_empty() || !haul.is_empty(), Refused::NoTreasure(text.to_owned()));
+    stow(play, Haul { coins: goods.coins, ..haul }, finds, goods.rolls, left_over)
+}
+
+/// Holy water and oil have no price and no mystery, and are worth taking all the same.
+fn flasks_in(phrase: &str, rules: &Rules) -> Option<Vec<Good>> {
+    let listed = goods::read(phrase, rules).ok()?.goods;
+    let [Good::Thing(thing)] = &listed[..] else { return None };
+    (Item::new(&thing.name, 1, 0, rules).ok()?.magic?.form == Form::Flask).then_some(listed)
 }
 
 pub fn roll(play: &mut Play, kind: &str) -> Refusable<Found> {
@@ -147,23 +163,12 @@ fn dig(play: &mut Play, digging: impl FnOnce(&mut Digger) -> Refusable<()>) -> R
     stow(play, haul, finds.into_iter().map(|find| (find, None)).collect(), vec![], vec![])
 }
 
-/// Each magic item here that has yet to be revealed, and who carries it.
-pub fn unrevealed(play: &Play) -> Vec<(Option<CreatureId>, Item)> {
-    items_here(play, |item| item.truly.is_some())
-}
-
-fn items_here(play: &Play, is_wanted: fn(&Item) -> bool) -> Vec<(Option<CreatureId>, Item)> {
-    let carriers = play.present(|it| !it.is_foe()).into_iter();
-    let carried = carriers.flat_map(|id| {
-        play.creature(id).sheet().into_iter().flat_map(|it| &it.gear.items).map(move |item| (Some(id), item))
-    });
-    let all = play.scene().haul.magic.iter().map(|item| (None, item)).chain(carried);
-    all.filter(|(_, item)| is_wanted(item)).map(|(id, item)| (id, item.clone())).collect()
-}
-
 pub fn show(play: &mut Play) -> Refusable<Hauled> {
-    let secret = items_here(play, |item| item.truly.is_some() || item.gm_note.is_some());
-    let carried = secret.into_iter().filter_map(|(id, item)| Some((play.creature(id?).name.clone(), item)));
+    let characters = play.present(|it| !it.is_foe()).into_iter().map(|id| play.creature(id));
+    let carried = characters.flat_map(|it| {
+        let items = it.sheet().into_iter().flat_map(|it| &it.gear.items);
+        items.filter(|it| it.is_strange() || it.gm_note.is_some()).map(|item| (it.name.clone(), item.clone()))
+    });
     Ok(Hauled {
         haul: play.scene().haul.clone(),
         unbanked: play.scene().unbanked,
@@ -282,42 +287,6 @@ pub fn leave(play: &mut Play, list: Option<String>) -> Refusable<LeftBehind> {
     let goods = as_goods(left, &play.rules)?;
     ground::leave_behind(play, goods.coins, goods.items.clone())?;
     Ok(LeftBehind(goods, forgone))
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("No one unrevealed item here is called {}. `/treasure show` lists them.", quote(.0))]
-struct NotStrange(String);
-
-impl Mistake for NotStrange {}
-
-fn is_truly(item: &Item, key: &str) -> bool {
-    let (name, bonus) = item.true_name();
-    item.is_strange() && fold(&format!("{}{bonus:+}", name.key())).contains(key)
-}
-
-pub fn reveal(play: &mut Play, typed: &str) -> Refusable<Identified> {
-    play.require_gm()?;
-
-    let (all, key) = (unrevealed(play), fold(typed));
-    let fits = |item: &Item| item.name.key().contains(&key) || is_truly(item, &key);
-    let fitting: BTreeSet<_> =
-        all.iter().map(|(_, item)| item).filter(|item| fits(item)).map(|item| &item.name).collect();
-    let name =
-        fitting.iter().find(|name| name.key() == key).or(fitting.first().filter(|_| fitting.len() == 1));
-    let mut identified = None;
-    for (carrier, item) in all.iter().filter(|(_, item)| Some(&&item.name) == name) {
-        let known = item.revealed(&play.rules)?;
-        match carrier {
-            Some(id) => play.campaign.creatures.edit(*id).replace_item(item, known.clone())?,
-            None => {
-                let magic = &mut play.scene_mut().haul.magic;
-                magic.retain(|it| it != item);
-                stack(magic, known.clone())?;
-            }
-        }
-        identified = Some(Identified(item.clone(), known));
-    }
-    Ok(identified.ok_or_else(|| NotStrange(typed.to_owned()))?)
 }
 
 /// A retainer counts as a full head, and then loses half. Nobody gains more than one level at once.

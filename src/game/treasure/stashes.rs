@@ -71,7 +71,7 @@ pub struct Unstashed {
 pub struct Discarded(pub Stash);
 
 /// A private scene shares no stash with any other, since a change in one would tell of it.
-fn is_known(play: &Play, stash: &Stash) -> bool {
+pub fn is_known(play: &Play, stash: &Stash) -> bool {
     let is_open = |scene| !play.campaign.scenes[scene].is_private();
     stash.scene == play.scene
         || stash.kept == Kept::Aboveground && is_open(stash.scene) && is_open(play.scene)
@@ -195,6 +195,7 @@ pub fn put(play: &mut Play, who: Pick, list: &str, name: Option<String>) -> Refu
 
 fn store(play: &mut Play, id: CreatureId, key: i64, goods: Goods) -> Refusable<Stashed> {
     play.campaign.stashes.edit(key).add(goods.coins, &goods.items)?;
+    super::bags::after_filling(play, key)?;
     let stash = shown(play, key);
     if let Some(team) = &stash.team {
         let is_led = |it: &Item| it.carrier(&play.rules).is_some();

@@ -3,12 +3,12 @@
 use super::model::{Trap, Treasure};
 use super::words::{Word, chance_in_six, has, is_among, sentences, words};
 use crate::markdown::clip;
-use crate::reading::amounts::{Good, Thing, treasure_line};
+use crate::reading::amounts::{DEALINGS, Good, Thing, treasure_line};
 
 /// Without one of these, or a `+`, a sentence is not worth reading as treasure.
 const VALUABLE: &str = "gp sp cp ep pp g.p gold silver copper electrum platinum coins worth potion potions scroll scrolls wand staff rod ring magic magical";
 const ITEMS: &str = "potion scroll wand staff rod ring amulet cloak boot gauntlet helm circlet bag horn rope mask spellbook sword longsword shortsword dagger axe mace hammer warhammer spear bow longbow crossbow arrow bolt sling flail club shield armor armour mail chainmail plate leather";
-const DEALINGS: &str = "pay pays paid cost costs bribe bribed toll wager bet play reward offer offers offering fee charge charges ransom";
+
 const HIDING: &str = "hidden hiding hides conceals concealed secret buried loose search searching searched";
 const SMALL: &str = "chest box coffer casket lock lid needle drawer";
 const LONGEST_TREASURE: usize = 1_500;
@@ -123,7 +123,7 @@ pub fn traps(name: &str, text: &str, has_foes: bool) -> Vec<Trap> {
         let (chance, is_small) = (chance_in_six(&words), has(&words, SMALL) && !has(&words, "pit floor"));
         let chance =
             chance.filter(|_| !has(&words, "notice spot find detect")).unwrap_or(Trap::default().chance);
-        Some((to.is_some(), Trap { text, power: None, chance, is_small }))
+        Some((to.is_some(), Trap { text, chance, is_small, ..Trap::default() }))
     };
     // `Trap:` may be a title, with the trap below it. One in a table of doors is its door's.
     let lines: Vec<_> =
@@ -149,4 +149,11 @@ pub fn with_damage_named(trap: &str) -> String {
         Some(at) => format!("{} damage{}", &trap[..words[at].end()], &trap[words[at].end()..]),
         None => trap.to_owned(),
     }
+}
+
+/// Whether a trap catches everyone there, and not only whoever set it off.
+pub fn fills_a_room(trap: &str) -> bool {
+    let words = words(trap);
+    has(&words, "gas mist vapour vapor fumes everyone")
+        || has(&words, "fills floods filling flooding") && has(&words, "room chamber")
 }

@@ -38,7 +38,7 @@ const IN_WORDS: [&str; 16] = [
 
 keywords! {
     /// What starts a line that is not text.
-    pub enum Label { Level, Foes, Stats, Treasure, HiddenTreasure, Trap, SmallTrap, Does, Chance, Way, Note, Die, Turns, Row }
+    pub enum Label { Level, Foes, Stats, Treasure, HiddenTreasure, Trap, SmallTrap, Does, Chance, Catches, Way, Note, Die, Turns, Row }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -78,10 +78,13 @@ fn write_foes(out: &mut String, foes: &[Foes], indent: &str) {
     }
 }
 
-fn write_trap(out: &mut String, Trap { text, power, chance, is_small }: &Trap, indent: &str) {
+fn write_trap(out: &mut String, Trap { text, power, chance, is_small, catches_all }: &Trap, indent: &str) {
     let _ = writeln!(out, "{indent}- {}: {text}", if *is_small { "Small trap" } else { "Trap" });
     let _ = power.iter().try_for_each(|power| writeln!(out, "{indent}  - Does: {power}"));
     let _ = writeln!(out, "{indent}  - Chance: {chance}-in-6");
+    if *catches_all {
+        let _ = writeln!(out, "{indent}  - Catches: everyone");
+    }
 }
 
 fn write_rest(out: &mut String, mut fields: Value) {
@@ -186,7 +189,11 @@ fn read_trap(traps: &mut Vec<Trap>, label: Label, value: &str) -> Read<()> {
         }),
         (Label::Does, Some(trap)) => trap.power = Some(value.to_owned()).filter(|it| !it.is_empty()),
         (Label::Chance, Some(trap)) => trap.chance = chance(value)?,
-        (Label::Does | Label::Chance, None) => return Err("it must follow a `Trap`."),
+        (Label::Catches, Some(trap)) => {
+            let known = ["one", "everyone"].iter().position(|it| *it == fold(value));
+            trap.catches_all = known.ok_or("a trap catches `one` or `everyone`.")? == 1;
+        }
+        (Label::Does | Label::Chance | Label::Catches, None) => return Err("it must follow a `Trap`."),
         _ => return Err("that label does not belong here."),
     }
     Ok(())

@@ -18,6 +18,7 @@ mod tests;
 mod wandering;
 mod words;
 
-pub use contents::with_damage_named;
+pub use contents::{fills_a_room, with_damage_named};
 pub use foes::{Bestiary, Listed};
 pub use keyed::{BadAdventure, Doubt, Reading, adventure, opening, with_line_breaks};
+pub use words::key_and_name;

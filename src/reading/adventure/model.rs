@@ -102,11 +102,13 @@ pub struct Trap {
     pub chance: i64,
     /// On a lock or a chest, where only a thief can find it.
     pub is_small: bool,
+    /// It catches everyone there, and not only whoever set it off.
+    pub catches_all: bool,
 }
 
 impl Default for Trap {
     fn default() -> Self {
-        Self { text: String::new(), power: None, chance: 2, is_small: false }
+        Self { text: String::new(), power: None, chance: 2, is_small: false, catches_all: false }
     }
 }
 

@@ -122,3 +122,10 @@ pub fn chance_in_six(words: &[Word]) -> Option<i64> {
         word.lower.strip_suffix("-in-6").or((is_spelt_out || is_odds).then_some(word.text)).and_then(faces)
     })
 }
+
+/// The `7` and the `well` of `room 7. well`, which is in lower case.
+pub fn key_and_name(typed: &str) -> (&str, &str) {
+    let bare = typed.trim_start_matches("room ").trim_start_matches("area ").trim_start_matches('#');
+    let (key, name) = bare.split_once(' ').unwrap_or((bare, ""));
+    (key.trim_end_matches(['.', ':']), name.trim_end_matches('…'))
+}

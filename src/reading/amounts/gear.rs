@@ -1,5 +1,6 @@
 //! A list that a player types, in which every part is coins or a thing.
 
+use super::contents::{each_kind, goes_on_a_bane, with_contents_bracketed};
 use super::goods::{self, BadGoods, Doubt, Good};
 use super::money::{Context, fixed};
 use super::price::{names_coins, price_at};
@@ -26,13 +27,14 @@ type Part<'a> = Vec<Term<'a>>;
 /// `is_known` says whether words name a standard item exactly, as `chain mail` does and `bone club` does not.
 pub fn gear_list(typed: &str, is_known: &dyn Fn(&str) -> bool) -> Result<GearList, BadGoods> {
     LENGTH.check(typed.chars().count())?;
-    let text = normal_lines(typed);
+    let text = with_contents_bracketed(&normal_lines(typed));
     let mut list = GearList::default();
     for part in parts(&terms(&text, Context::List), is_known, &mut list.doubts)? {
         for item in split_at_and(&part, is_known) {
             list.add(item)?;
         }
     }
+    list.goods = list.goods.into_iter().flat_map(each_kind).collect();
     goods::check(&list.goods)?;
     if list.goods.is_empty() { Err(BadGoods::Nothing) } else { Ok(list) }
 }
@@ -44,7 +46,8 @@ fn parts<'a>(
     doubts: &mut Vec<Doubt>,
 ) -> Result<Vec<Part<'a>>, BadGoods> {
     let mut parts: Vec<Part> = Vec::new();
-    let mut may_join = false;
+    // The comma before this part, if the part may belong to the last.
+    let mut comma: Option<&Term> = None;
     for ended in terms.split_inclusive(|it| it.is(",") || it.role == Role::Break) {
         let mut part = ended;
         while let [rest @ .., last] = part
@@ -60,7 +63,10 @@ fn parts<'a>(
             }
             part = rest;
         }
-        match parts.last_mut().filter(|_| may_join && !part.is_empty()) {
+        match parts.last_mut().filter(|_| comma.is_some() && !part.is_empty()) {
+            Some(last) if goes_on_a_bane(last, part) && !is_known(&describe(part).name) => {
+                last.extend(comma.into_iter().chain(part).cloned())
+            }
             Some(last) if only_describes(part) => last.extend_from_slice(part),
             Some(last) if is_inverted(last, part, is_known) => {
                 if is_known(&describe(part).name) {
@@ -78,7 +84,7 @@ fn parts<'a>(
         }
         limits::ITEMS.check(parts.len())?;
         // No name is so long, and joining without end would take more than linear time.
-        may_join = ended.tail(1).has_any(",") && parts.last().is_some_and(|it| it.len() < 20);
+        comma = ended.last().filter(|it| it.is(",") && parts.last().is_some_and(|it| it.len() < 20));
     }
     Ok(parts)
 }

@@ -59,6 +59,8 @@ pub enum Doubt {
     CoinsInItem(String),
     #[error("{} is taken as one item. For two, put a semicolon between them.", quote(.0))]
     OneItem(String),
+    #[error("{} is taken as the name of a priced thing, from the words of a sentence. If that is wrong, undo it and list the things.", quote(.0))]
+    NameInProse(String),
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -6,6 +6,7 @@
 
 mod amount;
 mod coin;
+mod contents;
 mod gear;
 mod goods;
 mod money;
@@ -26,5 +27,6 @@ pub use coin::Coin;
 pub use gear::{GearList, gear_list};
 pub use goods::{BadGoods, Doubt, Good, Hoard, Thing, Worth};
 pub use range::range_as_dice;
-pub use thing::{at_a_glance, magic_noun};
+pub use thing::at_a_glance;
 pub use treasure::treasure_line;
+pub(super) use words::DEALINGS;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::contents::goes_on_a_bane;
 use super::price::Basis;
 use super::term::{Term, Terms};
 use super::words::*;
@@ -49,9 +50,10 @@ fn goes_on(phrase: &[Term], gap: &Term, after: &[Term]) -> bool {
     // `a cup with rubies and pearls`.
     let is_second_detail =
         gap.role == Role::And && !next.is_noun(MAGIC) && phrase.tail(6).has_any("with depicting");
+    let is_a_kind = goes_on_a_bane(phrase, if next.role == Role::And { &after[1..] } else { after });
     let is_spell = gap.role == Role::Colon && last.is_noun("scroll potion wand");
     matches!(gap.role, Role::Comma | Role::And)
-        && ((is_adjective || is_second_detail) && next.role == Role::Name || is_own_bonus)
+        && ((is_adjective || is_second_detail) && next.role == Role::Name || is_own_bonus || is_a_kind)
         || is_spell && next.role == Role::Name
 }
 

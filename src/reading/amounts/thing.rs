@@ -109,8 +109,17 @@ pub fn at_a_glance(name: &str) -> String {
         // A `vial of poison` and a `statue of the Hidden God` are what they seem.
         let is_its_name = words[..at].has_any("of")
             && (at + 1 == words.len() || words[at].text.starts_with(char::is_uppercase));
-        let mut parts = words[at].text.split('-');
-        !is_its_name && parts.any(|part| SECRETS.split(' ').any(|start| starts_with(part, start)))
+        let says_a_secret = |part: &str| SECRETS.split(' ').any(|start| starts_with(part, start));
+        // No list has every secret, so a describing word before the noun is the GM's unless it is known to be safe.
+        let is_before_a_noun = words[at].role == Role::Name
+            && !words[..at].has_any("of")
+            && words[at + 1..].iter().find(|it| !it.is_separator()).is_some_and(|it| it.role == Role::Name);
+        let is_unvouched = |part: &str| {
+            DESCRIBING_ENDS.split(' ').any(|end| part.to_lowercase().ends_with(end))
+                && ![VISIBLE, ADJECTIVES, VALUABLES].iter().any(|known| is_among(part, known))
+        };
+        !is_its_name
+            && words[at].text.split('-').any(|it| says_a_secret(it) || is_before_a_noun && is_unvouched(it))
     };
     let starts_a_remark = |at: &usize| {
         let is_participle =
@@ -131,12 +140,6 @@ pub fn at_a_glance(name: &str) -> String {
     // The comma or `and` beside a dropped word would show that there was one.
     let seen = written(seen.into_iter().filter(|it| !it.is_separator()));
     if fold(&seen).is_empty() { UNNAMED.to_owned() } else { seen }
-}
-
-/// The word for what an unidentified magic item looks like, if it is no standard item.
-pub fn magic_noun(name: &str) -> Option<&'static str> {
-    const NOUNS: &str = "potion scroll map ring wand staff rod boots helm bag amulet cloak rope gauntlets";
-    NOUNS.split(' ').find(|noun| name.split(' ').any(|word| is_noun_among(word, noun)))
 }
 
 /// `2-handed`, `2 handed` and `2H` are how the rule sets' `two-handed` is often typed.

@@ -1,6 +1,7 @@
 //! Treasure as a module prints it: coins, priced things and magic, among any other words.
 
 use super::amount::leading_amount;
+use super::contents::{each_kind, with_contents_bracketed};
 use super::goods::{self, BadGoods, Doubt, Good, Hoard, Thing};
 use super::money::Context;
 use super::phrase::{phrases, priced_phrases};
@@ -15,12 +16,13 @@ const LENGTH: Limit = Limit::new("A treasure line's length", 1, 2_000);
 /// A line with no treasure in it is a hoard with no goods.
 pub fn treasure_line(typed: &str) -> Result<Hoard, BadGoods> {
     LENGTH.check(typed.chars().count())?;
-    let text = plain(typed);
+    let text = with_contents_bracketed(&plain(typed));
     let terms = terms(&text, Context::Prose);
     let mut hoard = Hoard::default();
     hoard.read(&terms);
     goods::check(&hoard.goods)?;
-    Ok(without_total(&terms, &hoard).unwrap_or(hoard))
+    let hoard = without_total(&terms, &hoard).unwrap_or(hoard);
+    Ok(Hoard { goods: hoard.goods.into_iter().flat_map(each_kind).collect(), ..hoard })
 }
 
 /// The parts alone, if the first sum only announces them: `Hoard of 900 gp: 4,000 sp, 2 gems (250 gp each)`.
@@ -101,7 +103,9 @@ impl Hoard {
         }
         let sentence =
             before.rsplit(|it| matches!(it.role, Role::FullStop | Role::Break)).next().unwrap_or_default();
-        if may_be_a_price(sentence) && !terms[span.end..].iter().take(2).any(Term::is_money) {
+        let is_first_of_its_sentence = sentence.len() < before.len() || from == 0;
+        let is_unplaced = is_first_of_its_sentence && is_only_spoken_of(sentence, &terms[span.end..]);
+        if is_unplaced || may_be_a_price(sentence) && !terms[span.end..].iter().take(2).any(Term::is_money) {
             self.doubts.push(Doubt::CoinsNotPrice(sum.clone()));
         }
         let mut amount = tag.amount;
@@ -136,6 +140,8 @@ impl Hoard {
             self.doubts.push(Doubt::SecondPrice(written(&terms[start..end])));
         } else {
             let thing = named(&[&terms[start..price.span.start], &terms[price.span.end..end]].concat());
+            let is_for_all = thing.count.is_some() && price.tags.iter().any(|it| it.basis == Basis::All);
+            self.doubts.extend(is_for_all.then(|| Doubt::PriceForAll(thing.name.clone())));
             self.goods.extend(priced(&thing, price, &mut self.doubts));
         }
         end
@@ -198,6 +204,11 @@ impl Hoard {
             if count.is_some() || thing.name.ends_with('s') || is_among(&thing.name, "jewelry jewellery") {
                 price.extend(terms, count);
             }
+            if words.has_any("he she they you we who what will would")
+                || thing.remarks.iter().any(|it| it.starts_with(&thing.name))
+            {
+                self.doubts.push(Doubt::NameInProse(thing.name.clone()));
+            }
             if subjects.len() > 1 {
                 price.tags.iter_mut().for_each(|tag| tag.basis = Basis::Unstated);
             }
@@ -233,6 +244,21 @@ fn holders(sentence: &[Term]) -> Option<Formula> {
     let of_holders = counts().find(|&at| sentence[at..].iter().take(4).any(is_holder));
     let at = of_holders.or_else(|| counts().find(|&at| sentence.role(at + 1) == Some(Role::Name)))?;
     sentence[at].amount.clone()
+}
+
+/// A sum in a sentence that does not say where it lies, or who has it, may be a fee, a wager or a reward.
+fn is_only_spoken_of(before: &[Term], after: &[Term]) -> bool {
+    let after =
+        &after[..after.iter().take_while(|it| !matches!(it.role, Role::FullStop | Role::Break)).count()];
+    let places_it = |it: &Term| {
+        it.role == Role::Holds
+            || it.is(PLACES)
+            || it.is("treasure loot hoard find finds found")
+            || [BEARERS, PURSES, CONTAINERS, COINS].iter().any(|nouns| it.is_noun(nouns))
+    };
+    let is_in_a_list = before.last().is_none_or(Term::is_separator);
+    [before, after].iter().any(|words| words.has_any(DEALINGS))
+        || !is_in_a_list && before.has_role(Role::Name) && !before.iter().chain(after).any(places_it)
 }
 
 /// A sum after `Harp:` or `a mirror,` may be its price.

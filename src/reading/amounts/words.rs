@@ -185,3 +185,22 @@ pub const MAGIC_NAMES: [&str; 16] = [
 pub const NOT_MAGIC: &str = "non-magical nonmagical mundane not empty blank case tube";
 
 pub const MATERIALS: &str = "wood oak stone steel leather wool glass key tooth teeth ale mead";
+
+/// A sum beside one of these changes hands, and may not be lying there to take.
+pub const DEALINGS: &str = "pay pays paid paying cost costs bribe bribed toll wager bet bets play reward offer offers \
+    offering fee charge charges ransom owes demands bounty ask asks asking spend spends purchased";
+
+/// How a word ends that describes a thing, rather than names it.
+pub const DESCRIBING_ENDS: &str = "ed ing ous ful ive al ic less able ible ent ant ish y";
+
+/// Words with such an ending that say only what anyone can see.
+pub const VISIBLE: &str = "carved jewelled jeweled bejewelled bejeweled gilded engraved etched inlaid encrusted studded \
+    plated embroidered painted lacquered polished enamelled enameled embossed decorated framed handled hilted bound \
+    shaped trimmed lined beaded braided coiled twisted winged horned crowned feathered striped spotted coloured colored \
+    faceted flawed flawless tarnished rusted dented chipped cracked battered faded mildewed stained matched matching \
+    rolled folded sealed powdered dried stuffed hammered wrought glowing sparkling glittering gleaming shining \
+    drinking serving wedding hunting playing walking ceremonial royal crystal coral opal metal oval floral ornamental \
+    decorative massive exotic ceramic metallic elegant magnificent brilliant transparent translucent elephant serpent \
+    giant pendant precious semiprecious gorgeous fabulous enormous beautiful dwarvish elvish orcish fish dish ruby \
+    ivory ebony mahogany chalcedony clay grey gray fancy gaudy dusty rusty shiny dirty grimy holy jewelry jewellery \
+    family trophy brandy whisky bed king ring wing string table sable";

@@ -55,6 +55,10 @@ fn treasure(lines: &[String], hidden: bool) -> Option<Treasure> {
         _ if inside.ends_with(" gp") => Some(format!("{inside} each")),
         _ => Some(inside.to_owned()),
     });
+    let lots = text
+        .split_inclusive([',', ';'])
+        .map(|it| if it.contains(" x ") { it.to_owned() } else { it.replace(" each)", ")") });
+    let text: String = lots.collect();
     (!text.is_empty() && text != "None").then(|| Treasure { text: text.replace(" x ", " "), hidden })
 }
 
@@ -114,4 +118,26 @@ pub fn wandering<'a>(rows: impl Iterator<Item = &'a String>) -> Option<Wandering
     };
     let rows: Vec<_> = (1..).zip(rows).map(row).collect();
     (!rows.is_empty()).then(|| Wandering { die: format!("1d{}", rows.len()), rows, ..Wandering::default() })
+}
+
+/// What a magical feature does is the GM's. The table hears only that it is there.
+pub fn add_features(room: &mut Room, line: &str) {
+    for feature in one_line(line).split(", and ") {
+        let words: Vec<_> = feature.split(' ').collect();
+        let seen = match words[..] {
+            [article, "magical", _, ..] => {
+                add_text(room, &format!("{}.", capital(feature)));
+                let place = words.iter().position(|it| ["room", "wall"].contains(it));
+                let thing = words[2..=place.unwrap_or(2).max(2)].join(" ");
+                let article = if thing.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { article };
+                format!("There is {} {thing}", article.to_lowercase())
+            }
+            _ => feature.replace("magical ", ""),
+        };
+        room.read_aloud += &format!(" {}.", capital(&seen));
+    }
+}
+
+pub fn capital(word: &str) -> String {
+    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }

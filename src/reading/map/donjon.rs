@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::contents::{self, has_word, one_line};
+use super::contents::{self, capital, has_word, one_line};
 use super::corridors;
 use super::file::{self, BadMap, FLOOR, SIDE};
 use super::grid::{self, COMPASS, Owners};
@@ -56,8 +56,8 @@ fn keyed_room(id: u32, cells: Vec<Cell>, listed: &Value) -> Room {
     let is_round = listed["shape"] == "circle";
     let mut room = Room { key: Some(id.to_string()), cells, is_round, ..Room::default() };
     let detail = &listed["contents"]["detail"];
-    let features = lines(&detail["room_features"]).into_iter().map(|it| format!(" {}.", one_line(&it)));
-    room.read_aloud = grid::measure(&room) + &features.collect::<String>();
+    room.read_aloud = grid::measure(&room);
+    lines(&detail["room_features"]).iter().for_each(|line| contents::add_features(&mut room, line));
     contents::add_monsters(&mut room, &lines(&detail["monster"]));
     contents::add_chest(&mut room, &lines(&detail["hidden_treasure"]));
     room.traps.extend(lines(&detail["trap"]).iter().map(|text| contents::trap(text, false)));
@@ -231,8 +231,4 @@ pub fn read(json: &str) -> Result<Adventure, BadMap> {
         ways,
         wandering: contents::wandering(lines(&file.wandering_monsters).iter()).into_iter().collect(),
     })
-}
-
-fn capital(word: &str) -> String {
-    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }

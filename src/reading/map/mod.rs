@@ -12,7 +12,7 @@ mod watabou;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-pub use self::file::BadMap;
+pub use self::file::{BadMap, FLOOR};
 use super::adventure::model::Adventure;
 
 /// The fields by which each generator's file is known.

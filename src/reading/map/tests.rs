@@ -196,3 +196,13 @@ fn a_bad_file_is_refused_with_its_cause() {
         assert!(said.contains(cause), "{said}");
     }
 }
+
+#[test]
+fn what_a_magical_feature_does_is_not_read_aloud() {
+    let mut room = crate::reading::adventure::model::Room::default();
+    let line =
+        "A magical altar in the east side of the room turns thieves to salt, and moss covers the floor";
+    super::contents::add_features(&mut room, line);
+    assert_eq!(room.read_aloud, " There is an altar in the east side of the room. Moss covers the floor.");
+    assert!(room.text.contains("turns thieves to salt"));
+}

@@ -4,14 +4,15 @@
 //! sure of becomes a `gm` step.
 
 mod entry;
+mod hazard;
 mod monster;
 mod notes;
 mod rider;
 mod words;
 
 pub use entry::entry_steps;
+pub use hazard::sentence_steps;
 pub use monster::{Printed, is_unaimed, monster_powers};
-pub use rider::sentence_steps;
 
 /// What the rule set knows by name.
 pub struct Vocabulary<'a> {
@@ -29,8 +30,4 @@ pub struct Rider {
     pub duration: Option<String>,
     pub kills: bool,
     pub drains: bool,
-}
-
-pub fn is_silver(item: &str) -> bool {
-    item.to_lowercase().contains("silver")
 }

@@ -5,7 +5,7 @@ use super::words::{DEADLY, DENIALS, SAVES, Words, for_the_gm, mentions};
 use super::{Rider, Vocabulary};
 
 /// A poison that says one of these, or that only lasts a while, does not kill.
-const MILD: &str = "sick sickens sickened sickness nausea nauseous nauseated";
+pub const MILD: &str = "sick sickens sickened sickness nausea nauseous nauseated";
 /// Words of a part that goes on about the rider before it.
 const DETAILS: &str = "save saves saving dc fail fails failed failing victim victims target elves damage die dies \
     death fatal lasts for or no not round rounds turn turns hour hours day days";
@@ -13,7 +13,7 @@ const DETAILS: &str = "save saves saving dc fail fails failed failing victim vic
 const OPENINGS: [&str; 8] =
     ["save ", "dc ", "victim", "the victim", "a victim", "those ", "anyone ", "target"];
 /// Any other sentence with one of these may qualify a rider, so nothing grave is settled beside it.
-const QUALIFIERS: &str = "victim victims harmless harmlessly instead merely temporary temporarily antidote recover recovers \
+pub const QUALIFIERS: &str = "victim victims harmless harmlessly instead merely temporary temporarily antidote recover recovers \
     wears nonlethal non-lethal mild venomless dry fake illusory illusion";
 
 pub struct Reading {
@@ -134,46 +134,4 @@ pub fn read(
         steps: rest.map_or(steps.clone(), |rest| format!("{rest}, {steps}")),
         settled: about.into_iter().filter(|it| Words::of(it).is_plain(known)).collect(),
     }
-}
-
-/// The steps of a trap's or a hazard's sentence. What is unsure is shown to the GM, with any guess as a button.
-pub fn sentence_steps(printed: &str, known: &Vocabulary) -> String {
-    let text = printed.to_lowercase().replace("vs.", "vs");
-    let (said, rider) = (Words::of(&text), named_in(&text, known));
-    let save = (said.allows_a_save() == Some(true)).then(|| {
-        let kind = said.save_kind().or(rider.and_then(|it| it.save.as_deref())).unwrap_or("traps");
-        format!(
-            "save {kind}{}",
-            Some(said.save_modifier()).filter(|it| *it != 0).map(|it| format!(" {it:+}")).unwrap_or_default()
-        )
-    });
-    let damage = said.damage().filter(|_| said.has("damage dmg hp"));
-    let condition = rider.filter(|it| !it.kills).and_then(|it| it.condition.as_ref()).map(|condition| {
-        format!("{condition}{}", said.duration().map(|it| format!(" for {it}")).unwrap_or_default())
-    });
-    let death =
-        said.is_deadly().then(|| said.duration().map_or("dies".to_owned(), |it| format!("dies in {it}")));
-    let is_grave = death.is_some() || condition.as_ref().is_some_and(|it| it.starts_with("petrified"));
-    let steps = match (&damage, death.or(condition), &save) {
-        (Some(damage), None, Some(save)) if said.has("half halves") => {
-            format!("damage {damage}, {save} half")
-        }
-        (Some(damage), None, Some(save)) => format!("damage {damage}, {save} negates"),
-        (Some(damage), None, None) => format!("damage {damage}"),
-        (Some(damage), Some(outcome), Some(save)) => format!("damage {damage}, {save} or {outcome}"),
-        (None, Some(outcome), Some(save)) => format!("{save} or {outcome}"),
-        (None, Some(outcome), None) if !is_grave => outcome,
-        _ => return for_the_gm(printed),
-    };
-    let dice = said
-        .0
-        .iter()
-        .enumerate()
-        .filter(|(at, word)| said.duration_at(*at).is_none() && Words(vec![word]).damage().is_some());
-    let is_qualified =
-        said.has(DENIALS) || said.has(QUALIFIERS) || said.has("per each every unless") || text.contains('%');
-    let is_unsure = is_qualified
-        || dice.count() > usize::from(damage.is_some())
-        || is_grave && (damage.is_some() || said.has(MILD));
-    if is_unsure { format!("{} may {steps}", for_the_gm(printed)) } else { steps }
 }

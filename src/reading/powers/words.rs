@@ -4,6 +4,7 @@ use super::Vocabulary;
 use crate::limits;
 use crate::markdown::clip;
 use crate::reading::amounts::{leading_amount, leading_number};
+pub use crate::reading::token::is_among;
 use crate::text::number;
 
 const SIGNS: [char; 4] = ['+', '-', '–', '−'];
@@ -22,10 +23,6 @@ const PLAIN: &str = "a an the and or of on in at to for vs versus against by is 
 
 /// Lower-case words.
 pub struct Words<'a>(pub Vec<&'a str>);
-
-pub fn is_among(word: &str, known: &str) -> bool {
-    known.split_whitespace().any(|it| it == word)
-}
 
 /// Whether a word of some lower-case text starts with this.
 pub fn mentions(text: &str, start: &str) -> bool {

@@ -1,6 +1,7 @@
 //! A section of a rule-set file: entries that are found by name.
 
 use crate::refusal::{Mistake, Refusable};
+use crate::text::is_same_noun;
 use crate::text::{Name, fold, list, quote};
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -29,18 +30,6 @@ macro_rules! aliased {
 pub(crate) use aliased;
 
 impl<T> Aliased for Vec<T> {}
-
-/// Whether two folded names are the same, in the singular or the plural.
-pub fn is_same_noun(a: &str, b: &str) -> bool {
-    const PLURALS: [(&str, &str); 6] =
-        [("", ""), ("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("man", "men")];
-    let is_plural = |one: &str, many: &str| {
-        PLURALS.iter().any(|(single, plural)| {
-            one.strip_suffix(single).is_some_and(|stem| Some(stem) == many.strip_suffix(plural))
-        })
-    };
-    is_plural(a, b) || is_plural(b, a)
-}
 
 impl<T: Aliased> Catalogue<T> {
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &T)> + Clone {

@@ -109,6 +109,8 @@ traits! {
     weak_to: Option<Name>,
     /// These kinds of creature cannot hurt it in melee.
     wards_off: Vec<Name>,
+    /// How many of them: of up to 3 hit dice, of 4 or 5, and of more.
+    wards_at_most: Vec<Bonus>,
     /// Hit points a round, the rounds after a wound before that starts, and the harm that never grows back.
     regenerates: Bonus,
     regenerates_after: Bonus,
@@ -125,8 +127,11 @@ traits! {
     /// Nothing else runs out on the bearer, not even a countdown.
     suspended: bool,
     tireless: bool,
+    /// Items that its bearer carries for nothing, under H10. Only an item gives it.
+    carries: Bonus,
     /// Feet a turn.
     moves: Within<0, 1_000>,
+ half_pace: bool,
 
     /// Several of one name add up.
     stacks: bool,

@@ -6,13 +6,8 @@ use super::catalogue::aliased;
 use super::figures::Within;
 
 use crate::dice::Formula;
-use crate::text::{Name, keywords};
-
-keywords! {
-    /// How an item is used.
-    #[derive(Default)]
-    pub enum Form { Potion, Scroll, Wand, Ring, Worn, Arms, Flask, #[default] Other }
-}
+pub use crate::reading::items::Form;
+use crate::text::Name;
 
 impl Form {
     pub fn is_put_on(self) -> bool {
@@ -52,4 +47,6 @@ pub struct ItemRules {
     pub scroll_lists: Vec<Name>,
     /// The top of each spell level's range on a d100.
     pub scroll_levels: Vec<Within<1, 100>>,
+    /// Weapons and armour that do not rust.
+    pub not_metal: Vec<Name>,
 }

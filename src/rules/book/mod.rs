@@ -5,6 +5,7 @@ pub mod conditions;
 pub mod figures;
 pub mod format_2;
 pub mod hit_dice;
+mod item_lookup;
 pub mod items;
 pub mod kinds;
 pub mod monsters;

@@ -26,6 +26,8 @@ pub struct Carrier {
     /// It is carried, and so has no pace of its own and eats nothing.
     #[serde(default)]
     pub is_a_bag: bool,
+    /// How long after it is filled its load is gone, like `1d6+6 turns`.
+    pub devours: Option<String>,
     #[serde(default)]
     pub goes_underground: bool,
     #[serde(default)]

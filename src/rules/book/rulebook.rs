@@ -2,13 +2,14 @@
 
 use super::items::{ItemRule, ItemRules};
 use crate::dice::NoScope;
-use crate::rules::book::catalogue::{Catalogue, is_same_noun};
+use crate::rules::book::catalogue::Catalogue;
 use crate::rules::book::monsters::{Monster, RiderRule, Terrain};
 use crate::rules::book::movement::{Carrier, Pursuer, Weight};
 use crate::rules::book::skills::{Skill, Turning};
 use crate::rules::book::spells::SpellRule;
 use crate::rules::book::wares::{Price, Valuables};
 use crate::rules::span::Lasting;
+use crate::text::is_same_noun;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};

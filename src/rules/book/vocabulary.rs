@@ -43,3 +43,36 @@ impl Figures {
         read(&Vocabulary { riders: riders.collect(), condition: &condition, spell: &spell })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::book::rulebook::Rulebook;
+    use crate::rules::book::settings::Preset;
+
+    #[test]
+    fn a_trap_is_settled_only_if_its_steps_hold_every_figure_that_it_gives() {
+        let book = Rulebook::built_in(Preset::Classic);
+        let read = |text| book.sentence_steps(text).unwrap();
+        let settled = [
+            ("A blade: 2d8 damage", "damage 2d8"),
+            (
+                "Darts, 1d3 damage and venom; save vs poison or 25 damage",
+                "damage 1d3, save poison or damage 25",
+            ),
+            (
+                "Poison fumes (onset 1d6 rounds, save or 30 damage)",
+                "save poison or poisoned (then damage 30) for 1d6 rounds",
+            ),
+            ("Save vs poison or sleep for 2d4 turns", "save poison or asleep for 2d4 turns"),
+        ];
+        settled.into_iter().for_each(|(text, steps)| assert_eq!(read(text), steps));
+        for text in [
+            "A spear, +4 to hit, 1d8 damage",
+            "Save vs breath or take 1d6 acid damage for 1d4 rounds",
+            "A cloud of sleep gas",
+            "1d6 damage from the fall and 1d4 damage from the spikes",
+        ] {
+            assert!(read(text).starts_with("gm "), "{text}: {}", read(text));
+        }
+    }
+}

@@ -129,7 +129,15 @@ impl Strike {
     }
 
     /// With the attacker's bonuses against this kind of target. They would tell what it is, so no working shows them.
-    pub fn aimed_at(mut self, attacker: &Creature, target: &Creature, rules: &Rules) -> Self {
+    /// `others` are as for [`defence::is_warded_off`].
+    pub fn aimed_at(
+        mut self,
+        attacker: &Creature,
+        target: &Creature,
+        others: &[&Creature],
+        rules: &Rules,
+    ) -> Self {
+        self.is_barred = !self.from_afar && defence::is_warded_off(attacker, target, others, rules);
         let best = |bonuses: &BTreeMap<Name, Bonus>| {
             bonuses
                 .iter()
@@ -148,15 +156,14 @@ impl Strike {
     }
 
     /// Without any blow that cannot harm the target, or `None` if that leaves none.
-    fn biting(&self, attacker: &Creature, target: &Creature, rules: &Rules) -> Option<Self> {
+    fn biting(&self, attacker: &Creature, target: &Creature) -> Option<Self> {
         let is_turned_aside = self.from_afar && target.has(|does| does.stops_missiles);
-        let is_barred =
-            !self.from_afar && target.has(|it| it.wards_off.iter().any(|kind| is_a(attacker, kind, rules)));
+
         // A foe's missiles are ordinary ones, however mighty it is.
         let bites = |blow: &Blow| {
             let is_stopped = is_turned_aside && (attacker.is_foe() || blow.edge != Edge::Magic);
             !is_stopped
-                && !is_barred
+                && !self.is_barred
                 && (self.is_harmless || defence::against_damage(target, &blow.harm()).is_none())
         };
         let alone = |main: &Blow| Self { main: main.clone(), offhand: None, take: None, ..self.clone() };
@@ -211,7 +218,7 @@ pub fn resolve(
     let mut working =
         Working { skill, modifiers, face, chain: vec![], blows: vec![], taken: 0, extra: vec![] };
     let biting =
-        target.as_ref().map_or_else(|| Some(strike.clone()), |target| strike.biting(attacker, target, rules));
+        target.as_ref().map_or_else(|| Some(strike.clone()), |target| strike.biting(attacker, target));
     let (weapon, is_warded, strike) =
         (strike.main.weapon.clone(), biting.is_none(), biting.as_ref().unwrap_or(strike));
     let mut hand = cup.secret_if(attacker.has_secret_numbers());

@@ -1,6 +1,5 @@
 //! What a foe has and a character lacks.
 
-use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::conditions::Traits;
 use crate::rules::book::conditions::is_usual;
 use crate::rules::book::hit_dice::HitDice;
@@ -8,6 +7,7 @@ use crate::rules::power::held::{Held, Powers};
 use crate::rules::power::step::{Power, When};
 use crate::text::Text;
 use crate::text::fold;
+use crate::text::is_same_noun;
 
 use serde::{Deserialize, Serialize};
 

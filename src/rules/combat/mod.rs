@@ -1,6 +1,7 @@
 //! Attacks, armour and foes.
 
 pub mod ammunition;
+pub mod approach;
 pub mod armour;
 pub mod attack;
 pub mod foe;

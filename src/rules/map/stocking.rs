@@ -98,10 +98,16 @@ impl<'a> Stocker<'a> {
             6 => {
                 let is_small = treasure <= 2 && self.dice.in_six(3);
                 let traps = if is_small { &TABLES.treasure_traps } else { &TABLES.room_traps };
-                let Trap { text, power, chance, .. } = self.dice.pick(traps).clone();
+                let Trap { text, power, chance, catches_all, .. } = self.dice.pick(traps).clone();
                 // A pit is ten feet deep for each level.
                 let deepen = |text: String| text.replace("LEVEL", &self.level.min(10).to_string());
-                room.traps.push(Trap { text: deepen(text), power: power.map(deepen), chance, is_small });
+                room.traps.push(Trap {
+                    text: deepen(text),
+                    power: power.map(deepen),
+                    chance,
+                    is_small,
+                    catches_all,
+                });
                 if treasure <= 2 {
                     self.unguarded(room, false)?;
                 }

@@ -47,13 +47,13 @@ pub fn survey(adventure: &Adventure, level: i64, known: &Knowledge, extent: Exte
         is_unseen: known.unseen.contains(at),
     };
     let areas = known.rooms.iter().filter(|(at, _)| is_shown(at)).map(area).filter(|it| !it.cells.is_empty());
-    let mut doorways = Vec::new();
+    let (mut doorways, mut floors) = (Vec::new(), BTreeMap::new());
     for (index, way) in known.ways.iter().map(|index| (index, &adventure.ways[*index])) {
         let mut ends: Vec<_> = way.rooms.into_iter().flatten().filter(is_shown).collect();
         // Which end the source happens to list first must not show.
         ends.sort_by_key(|at| (!known.occupied.contains(at), adventure.rooms[*at].cells.iter().min()));
         let Some(&near) = ends.first() else { continue };
-        let floor = &adventure.rooms[near].cells;
+        let floor = floors.entry(near).or_insert_with(|| BTreeSet::from_iter(&adventure.rooms[near].cells));
         // Caves join with no doorway. The mouth is then the first squares of the far one.
         let far = way.rooms.into_iter().flatten().filter(|far| *far != near && way.cell.is_none());
         let squares =

@@ -1,22 +1,30 @@
 //! What a creature's defences make of some harm. Weapons and powers both ask here.
 
-use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::rules::Rules;
 use crate::rules::creature::Creature;
 use crate::rules::cup::{DiceCount, Modifiers};
 use crate::rules::effects::Effect;
+use crate::text::is_same_noun;
 use crate::text::{Name, fold};
 
 /// To the save of someone who resists a kind of harm, and against that of someone who is weak to it.
 const RESISTING: i64 = 2;
 
+/// The sizes that a ward counts apart: the most hit dice of each, and words for the number that it bars.
+pub const WARD_SIZES: [(i64, &str); 3] =
+    [(3, "Barred, of up to 3 HD"), (5, "Barred, of 4 or 5 HD"), (i64::MAX, "Barred, of 6 HD or more")];
+
 /// The words that describe some harm, such as `weapon`, `silver` or `fire`. What is not `magic` is `plain`.
 #[derive(Clone, Debug, Default)]
-pub struct Harm(Vec<String>);
+pub struct Harm {
+    words: Vec<String>,
+    /// The key of the item that dealt it.
+    pub weapon: Option<String>,
+}
 
 impl Harm {
     pub fn and(mut self, word: &str) -> Self {
-        self.0.push(fold(word));
+        self.words.push(fold(word));
         self
     }
 
@@ -40,7 +48,7 @@ impl Harm {
     pub fn has(&self, word: &str) -> bool {
         word == "all"
             || word == "plain" && !self.has("magic")
-            || self.0.iter().any(|own| is_same_noun(own, word))
+            || self.words.iter().any(|own| is_same_noun(own, word))
     }
 
     /// A monster of 5 hit dice or more, or with a ward of its own, strikes as magic does.
@@ -129,4 +137,17 @@ pub fn is_a(creature: &Creature, kind: &Name, rules: &Rules) -> bool {
         || creature.has(|it| it.kinds.iter().any(|own| is_same_noun(own.key(), kind.key())))
         || creature.effects.0.iter().any(|it| it.name.matches(condition))
         || band.any(|word| is_same_noun(&fold(word), kind.key()))
+}
+
+/// Whether a ward of the target's keeps the attacker off. `others` are those who came to the fight before it, and
+/// so count first against a ward's limit.
+pub fn is_warded_off(attacker: &Creature, target: &Creature, others: &[&Creature], rules: &Rules) -> bool {
+    let size = |it: &Creature| WARD_SIZES.iter().filter(|(most, _)| it.level() > *most).count();
+    target.has(|ward| {
+        let is_barred = |it: &Creature| ward.wards_off.iter().any(|kind| is_a(it, kind, rules));
+        let earlier =
+            || others.iter().filter(|it| it.is_standing() && is_barred(it) && size(it) == size(attacker));
+        is_barred(attacker)
+            && ward.wards_at_most.get(size(attacker)).is_none_or(|most| (earlier().count() as i64) < most.0)
+    })
 }

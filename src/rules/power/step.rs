@@ -130,6 +130,7 @@ pub enum Step {
     },
     Slay,
     Raise,
+    Gear(GearHarm),
     /// The target is said to be immune.
     Spare,
     Summon {
@@ -158,6 +159,27 @@ pub enum Step {
     },
 }
 
+/// What befalls a character's gear.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GearHarm {
+    /// All of it, where they stand.
+    Drops,
+    /// Metal is destroyed, unless it is magic: that may resist, or else loses a plus.
+    Rusts(Arms),
+    Ruins {
+        arms: Arms,
+        spares_magic: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arms {
+    /// What they wear, or else their shield.
+    Armour,
+    /// The one that they have just struck with.
+    Weapon,
+}
+
 #[derive(Clone, Debug)]
 pub struct Infliction {
     pub name: Name,
@@ -172,6 +194,8 @@ pub struct Infliction {
     pub is_bound: bool,
     /// Sets its number of images, its strength or what it absorbs.
     pub rolled: Option<Amount>,
+    /// Sets [`Traits::wards_at_most`].
+    pub ward_limits: Vec<Amount>,
 }
 
 #[derive(Clone, Debug)]
@@ -223,6 +247,7 @@ impl Infliction {
             hides_its_time: false,
             is_bound: false,
             rolled: None,
+            ward_limits: vec![],
         }
     }
 }
@@ -257,8 +282,15 @@ impl Step {
                     | Self::Drain { .. }
                     | Self::Slay
                     | Self::Raise
+                    | Self::Gear(_)
             )
         })
+    }
+
+    /// Whether they end effects, and do nothing else.
+    pub fn only_cure(steps: &[Self]) -> bool {
+        let mut deeds = Self::walk(steps).into_iter().filter(|it| !matches!(it, Self::If { .. })).peekable();
+        deeds.peek().is_some() && deeds.all(|it| matches!(it, Self::Cure(_)))
     }
 
     /// These steps, and all those within them.

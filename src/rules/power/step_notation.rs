@@ -2,6 +2,7 @@
 
 use super::split::{self, after, before, bracketed, names, once, unreadable};
 use super::step::{Amount, Infliction, Lasts, Step, Test};
+use super::step::{Arms, GearHarm};
 use crate::limits::{self, Limit};
 use crate::refusal::Refusable;
 use crate::rules::amount::parse_amount;
@@ -116,6 +117,15 @@ impl Reader {
                 "{} (then death) for {others}",
                 if self.is_poison { "poisoned" } else { "doomed" }
             ))?,
+            ("drops", "everything") => Step::Gear(GearHarm::Drops),
+            ("rusts", _) => Step::Gear(GearHarm::Rusts(arms(rest)?)),
+            ("ruins", _) => {
+                let plain = after(rest, "plain");
+                Step::Gear(GearHarm::Ruins {
+                    arms: arms(plain.unwrap_or(rest))?,
+                    spares_magic: plain.is_some(),
+                })
+            }
             ("raise", "") => Step::Raise,
             ("wanderer", "") => Step::Wanderer,
             ("leaves", "") => Step::Leave,
@@ -172,6 +182,14 @@ fn save_terms(text: &str) -> Refusable<(SaveKind, i64)> {
     Ok((kind, limits::MODIFIER.check(modifier)?))
 }
 
+fn arms(text: &str) -> Refusable<Arms> {
+    match &*text.to_lowercase() {
+        "armour" | "armor" => Ok(Arms::Armour),
+        "weapon" => Ok(Arms::Weapon),
+        _ => Err(unreadable(text, "`armour` or `weapon`")),
+    }
+}
+
 fn quoted(text: &str) -> Refusable<String> {
     let words = text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).filter(|it| !it.trim().is_empty());
     Ok(words.ok_or_else(|| unreadable(text, "words in double quotes"))?.to_owned())
@@ -210,7 +228,12 @@ fn infliction(whole: &str) -> Refusable<Step> {
                 effect.rolled = Some(amount(dice)?);
                 adds.push("absorbs 1");
             }
-            _ => adds.push(part),
+            _ => match after(part, "at most") {
+                Some(limits) => {
+                    effect.ward_limits = limits.split('/').take(3).map(amount).collect::<Refusable<_>>()?
+                }
+                None => adds.push(part),
+            },
         }
     }
     match duration {

@@ -14,7 +14,8 @@ use crate::text::{Name, Text, keyword, list, number};
 type Field<T> = (&'static str, fn(&mut Traits) -> &mut T);
 
 /// `±` stands for a number with its sign, and `#` for one without.
-const NUMBERS: [Field<Bonus>; 15] = [
+const NUMBERS: [Field<Bonus>; 16] = [
+    ("carries # more items", |it| &mut it.carries),
     ("AC # better in melee", |it| &mut it.melee_ac),
     ("± to hit", |it| &mut it.attack),
     ("± damage", |it| &mut it.damage),
@@ -32,7 +33,7 @@ const NUMBERS: [Field<Bonus>; 15] = [
     ("surprises on #", |it| &mut it.surprises),
 ];
 
-const FLAGS: [Field<bool>; 29] = [
+const FLAGS: [Field<bool>; 30] = [
     ("undoes armour", |it| &mut it.undoes_armour),
     ("cannot use wands", |it| &mut it.bars_wands),
     ("proof against plain missiles", |it| &mut it.stops_missiles),
@@ -51,6 +52,7 @@ const FLAGS: [Field<bool>; 29] = [
     ("sees invisible", |it| &mut it.sees_invisible),
     ("unseen", |it| &mut it.unseen),
     ("alert", |it| &mut it.alert),
+    ("half pace", |it| &mut it.half_pace),
     ("tireless", |it| &mut it.tireless),
     ("changes side", |it| &mut it.changes_side),
     ("suspended", |it| &mut it.suspended),
@@ -211,6 +213,8 @@ impl fmt::Display for Traits {
             let names: Vec<_> = field(own).iter().map(Name::as_typed).collect();
             parts.extend((!names.is_empty()).then(|| format!("{words} {}", names.join("/"))));
         }
+        let most: Vec<_> = self.wards_at_most.iter().map(|it| it.0.to_string()).collect();
+        parts.extend((!most.is_empty()).then(|| format!("at most {}", most.join("/"))));
         parts.extend(self.ac_at_least.map(|_| "warded".to_owned()));
         for (words, field) in STEPS {
             parts.extend(field(own).iter().map(|steps| format!("{words} {}", steps.as_typed())));

@@ -34,7 +34,9 @@ impl Load {
                 Bulk::Tiny => {}
             }
         }
-        points += ((items - rules.class(sheet).extra_items.0 - 1) / 5).clamp(0, 4);
+        let free = rules.class(sheet).extra_items.0
+            + sheet.gear.working().map(|(_, it)| it.traits.carries.0).sum::<i64>();
+        points += ((items - free - 1) / 5).clamp(0, 4);
         let burden = match points {
             ..=1 => Burden::Unencumbered,
             2 => Burden::Lightly,

@@ -1,12 +1,12 @@
 //! What a character carries, wears and wields.
 
 use crate::reading::amounts::{Good, Thing};
-use crate::rules::book::catalogue::is_same_noun;
 use crate::rules::book::items::Form;
 use crate::rules::power::step::When;
 use crate::rules::treasure::coins::COPPER_IN_GOLD;
 use crate::rules::treasure::goods;
 use crate::rules::treasure::magic::Magic;
+use crate::text::is_same_noun;
 use crate::text::plain_letters;
 use serde::{Deserialize, Serialize};
 
@@ -77,25 +77,25 @@ impl Gear {
         Self { items, ..Self::default() }
     }
 
-    fn keyed(&self, key: &Option<String>) -> Option<&Item> {
-        let key = key.as_ref()?;
-        self.items.iter().find(|item| key.starts_with(item.name.key()) && item.key() == *key)
+    /// The line that has this [`Item::key`].
+    pub fn keyed(&self, key: &str) -> Option<&Item> {
+        self.items.iter().find(|item| key.starts_with(item.name.key()) && item.key() == key)
     }
 
     pub fn main(&self) -> Option<&Item> {
-        self.keyed(&self.main)
+        self.keyed(self.main.as_ref()?)
     }
 
     pub fn offhand(&self) -> Option<&Item> {
-        self.keyed(&self.offhand)
+        self.keyed(self.offhand.as_ref()?)
     }
 
     pub fn armour(&self) -> Option<&Item> {
-        self.keyed(&self.armour)
+        self.keyed(self.armour.as_ref()?)
     }
 
     pub fn shield(&self) -> Option<&Item> {
-        self.keyed(&self.shield)
+        self.keyed(self.shield.as_ref()?)
     }
 
     pub fn is_worn(&self, item: &Item) -> bool {
@@ -117,8 +117,8 @@ impl Gear {
 
     /// Each item in use whose traits count.
     pub fn working(&self) -> impl Iterator<Item = (&Item, &Magic)> {
-        let kept = self.items.iter().filter_map(|it| Some((it, it.kept_magic.as_deref()?)));
-        kept.filter(|(item, magic)| {
+        let kept = self.items.iter().filter_map(|it| Some((it, it.magic.as_deref()?)));
+        kept.filter(|(_, magic)| magic.works_by_itself()).filter(|(item, magic)| {
             let is_in_place = if magic.form.is_put_on() {
                 self.is_worn(item)
             } else {
@@ -127,13 +127,6 @@ impl Gear {
             let is_crowded = magic.form == Form::Ring && !magic.is_cursed && self.has_too_many_rings();
             is_in_place && !is_crowded && magic.charges_left() != Some(0)
         })
-    }
-
-    fn keep_traits(&mut self, item: &Item, rules: &Rules) {
-        if let Some(magic) = item.magic(rules).filter(|it| it.has_traits() && item.kept_magic.is_none()) {
-            let line = self.items.iter_mut().find(|it| it.key() == item.key());
-            line.into_iter().for_each(|it| it.kept_magic = Some(Box::new(magic.clone())));
-        }
     }
 
     /// Only the best counts. An unrevealed one adds what it has over the best that is known, so that no working changes.
@@ -173,10 +166,11 @@ impl Gear {
     /// Puts a new item to use if its place is free.
     pub fn equip_if_free(&mut self, item: &Item, rules: &Rules) -> bool {
         // Nobody puts on what may do them harm unless they choose to.
-        let is_safe = |it: Magic| {
+        let is_safe = |it: &Magic| {
             it.form.is_put_on() && !it.is_cursed && it.powers.iter().all(|it| it.when != When::OnArrival)
         };
-        if !item.is_strange() && (item.protection(rules).is_some() || item.magic(rules).is_some_and(is_safe))
+        if !item.is_strange()
+            && (item.protection(rules).is_some() || item.magic.as_deref().is_some_and(is_safe))
         {
             let has_room = !item.is_a_ring() || self.rings_on() < MOST_RINGS;
             return has_room && !self.is_worn(item) && self.wear(item, rules).is_ok();
@@ -190,11 +184,7 @@ impl Gear {
             _ if item.dice(rules).is_some() && !blocked => &mut self.main,
             _ => return false,
         };
-        let is_free = place.is_none() && place.replace(item.key()).is_none();
-        if is_free {
-            self.keep_traits(item, rules);
-        }
-        is_free
+        place.is_none() && place.replace(item.key()).is_none()
     }
 
     /// Takes some of a line off the sheet.
@@ -234,12 +224,11 @@ impl Gear {
             self.shield = None;
         }
         (self.main, self.offhand) = (Some(main.key()), offhand.map(Item::key));
-        std::iter::once(main).chain(offhand).for_each(|it| self.keep_traits(it, rules));
+
         Ok(())
     }
 
     pub fn wear(&mut self, item: &Item, rules: &Rules) -> Refusable<()> {
-        self.keep_traits(item, rules);
         if item.can_be_put_on(rules) {
             self.worn.extend((!self.is_worn(item)).then(|| item.key()));
             return Ok(());
@@ -281,6 +270,10 @@ impl Gear {
         Ok(key)
     }
 
+    pub fn all_items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
+        self.items.iter_mut().chain(&mut self.loosed)
+    }
+
     /// For gear from before rings were put on, when the best that was carried counted.
     pub fn put_on_protection(&mut self, rules: &Rules) {
         let all = || self.items.iter().filter_map(|it| Some((it.key(), it.protection(rules)?)));
@@ -302,10 +295,10 @@ impl Gear {
 
     /// The same gear, put on again through every check that typed commands meet.
     pub fn rebuilt(&self, rules: &Rules) -> Refusable<Self> {
-        for place in [&self.main, &self.offhand, &self.armour, &self.shield] {
-            if let (Some(key), None) = (place, self.keyed(place)) {
-                return Err(Refused::InUseButNotCarried(key.clone()).into());
-            }
+        let mut in_use =
+            [&self.main, &self.offhand, &self.armour, &self.shield].into_iter().flatten().chain(&self.worn);
+        if let Some(key) = in_use.find(|key| self.keyed(key).is_none()) {
+            return Err(Refused::InUseButNotCarried(key.clone()).into());
         }
         let mut gear = Self { stance: self.stance, ..Self::default() };
         self.items.iter().try_for_each(|item| gear.add(item.clone()))?;
@@ -313,9 +306,7 @@ impl Gear {
         if let Some(main) = self.main() {
             gear.wield(main, self.offhand(), rules)?;
         }
-        if let Some(key) = self.worn.iter().find(|key| self.items.iter().all(|it| it.key() != **key)) {
-            return Err(Refused::InUseButNotCarried(key.clone()).into());
-        }
+
         gear.worn.clone_from(&self.worn);
         [self.armour(), self.shield()].into_iter().flatten().try_for_each(|item| gear.wear(item, rules))?;
         Ok(gear)
@@ -371,7 +362,7 @@ fn set_apart(items: &[Item], item: Item) -> Refusable<Item> {
 
 pub fn stack(items: &mut Vec<Item>, item: Item) -> Refusable<()> {
     let item = set_apart(items, item)?;
-    item.kept_magic.iter().try_for_each(|it| it.check())?;
+    item.magic.iter().try_for_each(|it| it.check())?;
     limits::TALLY.check_given(item.burns_until.map(|it| it.split(crate::rules::span::Span::DAY).0))?;
     limits::COUNT.check(item.count)?;
     limits::ENCHANTMENT.check(item.bonus)?;
@@ -387,7 +378,7 @@ pub fn stack(items: &mut Vec<Item>, item: Item) -> Refusable<()> {
             );
             held.count = limits::COUNT.check(held.count + item.count)?;
             held.size = item.size.or(held.size);
-            held.kept_magic = held.kept_magic.take().or(item.kept_magic);
+            held.magic = held.magic.take().or(item.magic);
             held.gm_note = held.gm_note.take().or(item.gm_note);
         }
         None => {

@@ -24,12 +24,7 @@ pub struct Goods {
 pub fn read(list: &str, rules: &Rules) -> Refusable<GearList> {
     let is_known =
         |words: &str| rules.book.standard_named(words).is_some() || rules.book.prices.get(words).is_some();
-    // What follows a colon is written on the scroll, and is no more things.
-    let scroll = list.split_once(':').filter(|(before, _)| {
-        before.rsplit(',').next().is_some_and(|it| it.to_lowercase().contains("scroll"))
-    });
-    let bracketed = scroll.map(|(before, spells)| format!("{before} ({})", spells.trim()));
-    Ok(gear_list(bracketed.as_deref().unwrap_or(list), &is_known)?)
+    Ok(gear_list(list, &is_known)?)
 }
 
 /// The GM's words about a thing, if they say more than the name that is stored. A magic item's is stored whole.

@@ -3,7 +3,8 @@
 use crate::dice::Formula;
 use crate::limits;
 use crate::markdown::clip;
-use crate::reading::amounts::{Coin, amount, leading_amount, magic_noun};
+use crate::reading::amounts::{Coin, amount, leading_amount};
+use crate::reading::items::looks_of;
 use crate::refusal::{Mistake, Refusable, ensure};
 use crate::rules::book::rules::Rules;
 use crate::rules::cup::Hand;
@@ -200,14 +201,16 @@ pub fn unrevealed((name, count, bonus): Find, number: &str, rules: &Rules) -> Re
         .kind
         .clone()
         .or_else(|| rules.book.standard_named(name.as_typed().trim_start_matches("cursed ")));
-    let looks = standard.as_ref().map(Name::as_typed).or(magic_noun(name.as_typed())).unwrap_or("item");
-    Ok(Item {
+    let looks = standard.as_ref().map(Name::as_typed).or(looks_of(name.as_typed())).unwrap_or("item");
+    let mut strange = Item {
         name: Name::new(&format!("strange {} {number}", clip(looks, 30)))?,
         kind: standard,
         bonus: 0,
         truly: Some(Secret::new((name, bonus))),
         ..item
-    })
+    };
+    strange.read_name(rules);
+    Ok(strange)
 }
 
 /// What a band has on it. The types from P to T are for each one of them.

@@ -1,15 +1,15 @@
 //! One line of a character's gear.
 
 use crate::markdown::clip;
-use crate::reading::powers::is_silver;
-use crate::rules::book::catalogue::is_same_noun;
+use crate::reading::items::{self as naming, ItemName, is_silver};
 use crate::rules::book::items::{Form, ItemRule};
 use crate::rules::book::movement::Carrier;
 use crate::rules::cup::Modifiers;
 use crate::rules::span::Span;
 use crate::rules::treasure::coins::Coins;
 use crate::rules::treasure::magic::Magic;
-use crate::rules::treasure::naming;
+use crate::text::is_same_noun;
+
 use crate::secret::Secret;
 use serde::{Deserialize, Serialize};
 
@@ -44,9 +44,9 @@ pub struct Item {
     /// What the GM typed of it that its finders cannot see.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gm_note: Option<Secret<Text>>,
-    /// In place of what its name says that it does. Read it through [`Item::magic`].
-    #[serde(default, skip_serializing_if = "Option::is_none", rename = "magic")]
-    pub kept_magic: Option<Box<Magic>>,
+    /// What it truly does, revealed or not. It is read from its name when it comes into the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub magic: Option<Box<Magic>>,
     /// When a flame goes out, by its scene's clock.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub burns_until: Option<Span>,
@@ -62,8 +62,8 @@ impl Item {
                 .standard_named(&format!("{quality} {noun}"))
                 .or_else(|| rules.book.standard_named(&format!("{noun} {quality}")))
         });
-        Ok(Self {
-            kind: exact.clone().or_else(|| kind_of(words, rules)),
+        let mut item = Self {
+            kind: exact.clone().or_else(|| kind_by_name(words, rules)),
             // A ruby is a kind of gem, and keeps its own name.
             name: exact
                 .filter(|it| {
@@ -78,9 +78,27 @@ impl Item {
             worth_cp: None,
             truly: None,
             gm_note: None,
-            kept_magic: None,
+            magic: None,
             burns_until: None,
-        })
+        };
+        item.read_name(rules);
+        Ok(item)
+    }
+
+    /// Gives it what the rule set has for its name, unless it has become unlike others of that name.
+    pub fn read_name(&mut self, rules: &Rules) {
+        if self.magic.as_ref().is_some_and(|it| it.is_unique) {
+            return;
+        }
+        let ((name, bonus), arms) = (self.true_name(), self.arms_kind(rules));
+        let rule = rules.book.item_rule(ItemName::read(name.as_typed()), bonus, arms);
+        let mut magic = rule.and_then(|it| Magic::of(&it, bonus).ok());
+        // Magic arms that hinder are cursed.
+        if self.is_strange() && bonus < 0 && arms.is_some() {
+            let cursed = magic.get_or_insert(Magic { form: Form::Arms, ..Magic::default() });
+            cursed.is_unique = !std::mem::replace(&mut cursed.is_cursed, true);
+        }
+        self.magic = magic.map(Box::new).or(self.magic.take());
     }
 
     /// Its worth joins its name, so that gems of different worths are different lines.
@@ -125,38 +143,32 @@ impl Item {
         kinds.into_iter().find_map(|(kind, holds)| holds.then_some(kind))
     }
 
-    /// What it truly does, whether or not it has been revealed. Magic arms that hinder are cursed.
-    pub fn magic(&self, rules: &Rules) -> Option<Magic> {
-        let ((name, bonus), kind) = (self.true_name(), self.arms_kind(rules));
-        let named = || Magic::of(&naming::item_rule(name.as_typed(), bonus, kind, &rules.book)?, bonus).ok();
-        let magic = self.kept_magic.as_deref().cloned().or_else(named);
-        if self.is_strange() && bonus < 0 && kind.is_some() && self.kept_magic.is_none() {
-            return Some(Magic {
-                is_cursed: true,
-                ..magic.unwrap_or(Magic { form: Form::Arms, ..Magic::default() })
-            });
-        }
-        magic
+    pub fn known_magic(&self) -> Option<&Magic> {
+        self.magic.as_deref().filter(|_| !self.is_strange())
     }
 
-    pub fn known_magic(&self, rules: &Rules) -> Option<Magic> {
-        (!self.is_strange()).then(|| self.magic(rules)).flatten()
+    pub fn is_cursed(&self) -> bool {
+        self.magic.as_ref().is_some_and(|it| it.is_cursed)
     }
 
     /// One that looks magical, and that the rule set lacks, is left to the GM.
-    pub fn magic_or_unknown(&self, rules: &Rules) -> Refusable<Option<Magic>> {
+    pub fn magic_or_unknown(&self) -> Refusable<Option<Magic>> {
         const LEFT_TO_THE_GM: &str = r#"gm "the rule set has no use for it. /gear make gives it one""#;
+        if let Some(magic) = self.magic.as_deref() {
+            return Ok(Some(magic.clone()));
+        }
         let form = naming::form_named(self.true_name().0.as_typed()).filter(|it| *it != Form::Arms);
-        let unknown = form.or(self.is_strange().then_some(Form::Other)).map(|form| {
-            Magic::of(&ItemRule { form, does: LEFT_TO_THE_GM.to_owned(), ..ItemRule::default() }, 0)
-        });
-        self.magic(rules).map(Ok).or(unknown).transpose()
+        let rule = |form| ItemRule { form, does: LEFT_TO_THE_GM.to_owned(), ..ItemRule::default() };
+        form.or(self.is_strange().then_some(Form::Other)).map(|form| Magic::of(&rule(form), 0)).transpose()
     }
 
     /// How anyone would think that it is used.
     pub fn apparent_form(&self, rules: &Rules) -> Form {
-        let by_looks = naming::form_named(self.name.as_typed()).or(self.arms_kind(rules).map(|_| Form::Arms));
-        self.known_magic(rules).map(|it| it.form).or(by_looks).unwrap_or_default()
+        self.seen_form().or_else(|| self.arms_kind(rules).map(|_| Form::Arms)).unwrap_or_default()
+    }
+
+    fn seen_form(&self) -> Option<Form> {
+        self.known_magic().map(|it| it.form).or_else(|| naming::form_named(self.name.as_typed()))
     }
 
     /// Anything strange may be tried on, unless it is plainly for something else.
@@ -166,12 +178,7 @@ impl Item {
     }
 
     pub fn is_a_ring(&self) -> bool {
-        self.kept_magic
-            .as_ref()
-            .filter(|_| !self.is_strange())
-            .map(|it| it.form)
-            .or(naming::form_named(self.name.as_typed()))
-            == Some(Form::Ring)
+        self.seen_form() == Some(Form::Ring)
     }
 
     /// Whether its name says how many charges it has, as it does if whoever added it knew.
@@ -188,21 +195,30 @@ impl Item {
         let (name, bonus) = self.true_name();
         let truly =
             self.is_strange().then(|| recounted(name).map(|name| Secret::new((name, bonus)))).transpose()?;
-        Ok(Self { name: recounted(&self.name)?, truly, kept_magic: Some(Box::new(magic)), ..self })
+        Ok(Self { name: recounted(&self.name)?, truly, magic: Some(Box::new(magic)), ..self })
     }
 
     /// Under its true name. Its charges stay secret.
-    pub fn revealed(&self, rules: &Rules) -> Refusable<Self> {
+    pub fn revealed(&self) -> Refusable<Self> {
+        let (counted, bonus) = self.true_name();
+        let name = Name::new(&naming::without_charges(counted.as_typed()))?;
+        let mut magic = self.magic.clone();
+        magic.iter_mut().for_each(|it| it.is_unique |= name != *counted);
+        Ok(Self { name, bonus, truly: None, magic, ..self.clone() })
+    }
+
+    /// With one plus less, revealed or not.
+    pub fn dulled(&self) -> Self {
         let (name, bonus) = self.true_name();
-        let name = Name::new(&naming::without_charges(name.as_typed()))?;
-        let known = Self { name, bonus, truly: None, ..self.clone() };
-        let lost = self.magic(rules).filter(|it| Some(it) != known.magic(rules).as_ref());
-        lost.map_or(Ok(known.clone()), |magic| known.holding(Magic { is_unique: true, ..magic }))
+        match self.truly {
+            Some(_) => Self { truly: Some(Secret::new((name.clone(), bonus - 1))), ..self.clone() },
+            None => Self { bonus: bonus - 1, ..self.clone() },
+        }
     }
 
     /// Whether it can share a line with another of its name.
     pub fn is_like(&self, other: &Self) -> bool {
-        let unique = |it: &Self| it.kept_magic.clone().filter(|it| it.is_unique);
+        let unique = |it: &Self| it.magic.clone().filter(|it| it.is_unique);
         let is_alone = |it: &Self| it.burns_until.is_some() || unique(it).is_some_and(|it| it.wears_out());
         !is_alone(self) && !is_alone(other) && unique(self) == unique(other)
     }
@@ -244,7 +260,7 @@ impl Item {
 
     /// The beast or vehicle that this is. A jade horse with a price on it is neither.
     pub fn carrier<'a>(&self, rules: &'a Rules) -> Option<(&'a Name, &'a Carrier)> {
-        carrier_named(self.name.as_typed(), rules).filter(|_| self.worth_cp.is_none() && self.truly.is_none())
+        carrier_named(self.name.as_typed(), rules).filter(|_| self.worth_cp.is_none())
     }
 
     pub fn bulk(&self, rules: &Rules) -> Bulk {
@@ -254,30 +270,11 @@ impl Item {
     }
 }
 
-/// A `silver dagger` and a `dagger of venom` are daggers. A `gold chain` and a `chain (10 ft)` are no armour.
-fn kind_of(name: &str, rules: &Rules) -> Option<Name> {
-    let name = name.strip_prefix("suit of ").unwrap_or(name);
-    let (own, quality) = name.split_once('(').unwrap_or((name, ""));
-    let is_a_trinket = quality.starts_with(|c: char| c.is_ascii_digit())
-        || quality.starts_with("gold")
-        || quality.starts_with("silver");
-    let words: Vec<_> = own
-        .split_whitespace()
-        .take_while(|word| !["of", "named", "called"].contains(&&*fold(word)))
-        .collect();
-    (0..words.len()).find_map(|from| {
-        let ending = words[from..].join(" ");
-        let kind = rules.book.standard_named(&ending)?;
-        let is_only_a_material =
-            fold(&ending).trim_end_matches('s') == kind.key() && rules.book.standard(&kind)?.armour.is_some();
-        (from == 0 && !is_a_trinket || !is_only_a_material).then_some(kind)
-    })
+fn kind_by_name(name: &str, rules: &Rules) -> Option<Name> {
+    let is_armour = |kind: &Name| rules.book.standard(kind).is_some_and(|it| it.armour.is_some());
+    naming::standard_kind(name, |words| rules.book.standard_named(words), is_armour)
 }
 
-/// `mule 2`, `mule (Bess)` and `Bess the mule` are mules.
 pub fn carrier_named<'a>(name: &str, rules: &'a Rules) -> Option<(&'a Name, &'a Carrier)> {
-    let own = name.split('(').next()?.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-    let words: Vec<_> = own.split_whitespace().collect();
-    (words.len().saturating_sub(3)..words.len())
-        .find_map(|from| rules.book.carriers.get(&words[from..].join(" ")))
+    naming::endings(name).find_map(|words| rules.book.carriers.get(&words))
 }

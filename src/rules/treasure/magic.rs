@@ -1,5 +1,4 @@
-//! What an item does. It is looked up by name until something about it must be remembered, and then it is kept
-//! with the item.
+//! What an item does, and what is left of it.
 
 use serde::{Deserialize, Serialize};
 
@@ -117,8 +116,8 @@ impl Magic {
         Powers { held: self.powers.clone(), ..Powers::default() }.check(rules)
     }
 
-    /// Whether it must be kept with its item to take effect, since traits are asked for with no rule set at hand.
-    pub fn has_traits(&self) -> bool {
+    /// Whether it does anything merely by being in use.
+    pub fn works_by_itself(&self) -> bool {
         self.traits != Traits::default() || self.powers.iter().any(|it| !it.is_chosen())
     }
 

@@ -9,4 +9,3 @@ pub mod hoards;
 pub mod item;
 pub mod magic;
 pub mod movement;
-pub mod naming;

@@ -36,7 +36,8 @@ pub fn under_effects(feet: i64, creature: &Creature, span: Span) -> i64 {
     let mut lasting = creature.clone();
     lasting.effects.end(|it| it.rounds_left.is_some_and(|left| left < span));
     let given = lasting.traits().map(|does| does.moves.0).max().filter(|given| *given > 0 && feet > 0);
-    let (is_hasted, is_slowed) = (lasting.has(|does| does.hasted), lasting.has(|does| does.slowed));
+    let (is_hasted, is_slowed) =
+        (lasting.has(|does| does.hasted), lasting.has(|does| does.slowed || does.half_pace));
     given.unwrap_or(feet) * if is_hasted { 2 } else { 1 } / if is_slowed { 2 } else { 1 }
 }
 

@@ -24,7 +24,7 @@ pub fn terms(here: Here, offer: AdventureOffer) -> Terms {
             Terms { manner: Manner::Discreet, ..terms }.grave()
         }
         AdventureOffer::Follow { from, to } => {
-            let is_shut_in = || campaign.exits(to).any(|it| it.leads_to == Some(from) && it.state.is_spiked);
+            let is_shut_in = || campaign.exits(to).any(|it| it.leads_to == Some(from) && it.is_spiked());
             let applies = at == Some(to) && !campaign.room_state(from).left.is_empty() && !is_shut_in();
             Terms::new("The foes follow", applies, move |play, _| monsters::follow(play, from))
                 .of_gm(Manner::Discreet)

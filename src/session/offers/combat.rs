@@ -5,8 +5,10 @@ use super::terms::{Terms, figure, in_play};
 use crate::campaign::offer::PursuitOrder;
 use crate::campaign::offer::{Meeting, Wanderers};
 use crate::campaign::tables::KeptMonster;
+use crate::game::adventure::monsters;
+use crate::game::combat::pasted;
 use crate::game::combat::pursuit;
-use crate::game::combat::{attacks, bestiary, encounter, foes};
+use crate::game::combat::{attacks, encounter, foes};
 use crate::ids::CreatureId;
 use crate::limits;
 use crate::post::{Field, Form};
@@ -49,16 +51,20 @@ pub fn encounter(here: Here, met: Wanderers, day: i64) -> Terms {
 }
 
 pub fn meet(here: Here, foes: Vec<CreatureId>, surprised: Option<Side>, step: Meeting) -> Terms {
-    let label = ["Reveal them", "Start the fight", "Drop it"][step as usize];
+    let label = ["Reveal them", "Start the fight", "Drop it", "Leave them be"][step as usize];
     let applies = here.any_living(&foes, Creature::is_hidden)
         || step == Meeting::Fight && here.scene.fight.is_none() && here.any_living(&foes, Creature::can_act);
+    if step == Meeting::Leave {
+        return Terms::new(label, applies, move |play, _| monsters::leave_be(play, foes))
+            .of_gm(Manner::Discreet);
+    }
     Terms::new(label, applies, move |play, _| encounter::meet(play, foes, surprised, step))
         .of_gm(Manner::Discreet)
 }
 
 pub fn correct(here: Here, foes: Vec<CreatureId>, read: KeptMonster, keep: bool) -> Terms {
     let labels = ["Armour class", "Hit dice", "Hit points; rolled if empty", "Attacks", "Morale"];
-    let texts = bestiary::figures(&read.monster, here.campaign.setup.settings.armour_class);
+    let texts = pasted::figures(&read.monster, here.campaign.setup.settings.armour_class);
     let field = |(label, text)| Field {
         is_required: false,
         text: Some(text),
@@ -66,7 +72,7 @@ pub fn correct(here: Here, foes: Vec<CreatureId>, read: KeptMonster, keep: bool)
     };
     let fields = labels.into_iter().zip(texts).map(field).collect();
     let applies = here.any_living(&foes, |_| true);
-    let action = in_play(move |play, typed| bestiary::correct(play, foes, read, keep, typed));
+    let action = in_play(move |play, typed| pasted::correct(play, foes, read, keep, typed));
     Terms {
         form: Some((Form { title: "How it should read", fields }, None)),
         manner: Manner::Discreet,

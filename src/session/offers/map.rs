@@ -18,6 +18,14 @@ pub fn terms(here: Here, offer: MapOffer) -> Terms {
             })
             .of_gm(Manner::Discreet)
         }
+        MapOffer::Deeper { below, level } => {
+            let is_there = here.scene.delve.as_ref().is_some_and(|it| it.room.is_none() && it.level == level);
+            let applies = is_there && here.campaign.adventures.contains_key(&below);
+            Terms::new(format!("Generate level {level}"), applies, move |play, _| {
+                generate::generate_below(play, below, level)
+            })
+            .of_gm(Manner::Discreet)
+        }
         MapOffer::Stock { adventure, level } => {
             let applies = here.campaign.adventures.get(&adventure).is_some_and(generate::wants_stocking);
             let label = level

@@ -51,7 +51,7 @@ impl Terms {
 
             Offer::CorrectPowers { foes, read, keep } => powers::correct_powers(here, foes, *read, keep),
             Offer::Keep { foe, kind } => powers::keep(here, foe, kind),
-            Offer::Identify { item } => powers::identify(here, item),
+            Offer::Identify { item, used_up } => powers::identify(here, item, used_up),
             Offer::Use { who, power } => powers::use_power(here, who, power),
             Offer::Settle { by, target, steps, passes_defences, at, .. } => {
                 powers::settle(here, (by, target), steps, passes_defences, at)

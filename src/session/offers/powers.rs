@@ -13,15 +13,17 @@ use crate::game::pick::PARTY;
 use crate::game::play::Play;
 use crate::game::powers::using;
 use crate::game::time::mornings;
-use crate::game::treasure::haul;
+use crate::game::treasure::revealing;
 use crate::ids::CreatureId;
 use crate::limits;
 use crate::markdown::clip;
 use crate::post::{Field, Form};
 use crate::refusal::Refusable;
-use crate::rules::combat::strike::Approach;
+use crate::rules::combat::approach::Approach;
 use crate::rules::creature::Creature;
 use crate::rules::span::Span;
+use crate::rules::treasure::item::Item;
+use crate::secret::Secret;
 use crate::session::reply::Manner;
 use crate::text::Name;
 use crate::view::pen::Tell;
@@ -127,12 +129,13 @@ fn allow(play: &mut Play, plea: Plea) -> Refusable<Box<dyn Tell>> {
     })
 }
 
-pub fn identify(here: Here, item: Name) -> Terms {
+pub fn identify(here: Here, item: Name, used_up: Option<(i64, Secret<Box<Item>>)>) -> Terms {
     let mut carried =
         here.campaign.creatures.values().filter_map(Creature::sheet).flat_map(|it| &it.gear.items);
-    let applies = carried.any(|it| it.is_strange() && it.name == item);
+    let applies = carried.any(|it| it.is_strange() && it.name == item)
+        || used_up.as_ref().is_some_and(|(day, _)| *day == here.scene.day);
     Terms::new(format!("Reveal {} (GM)", item.as_typed()), applies, move |play, _| {
-        haul::reveal(play, item.as_typed())
+        revealing::reveal_used(play, &item, used_up.map(|(_, it)| it))
     })
     .of_gm(Manner::Discreet)
 }

@@ -29,7 +29,7 @@ use crate::view::adventure::room;
 use crate::view::buttons::{AdventurePress, Press};
 use crate::view::panel::page::{Page, PageKind, Tag};
 use crate::view::pen::Sight;
-use crate::view::working::{capitalised, some_of, time_of_day};
+use crate::view::working::{capitalised, some_of, time_of_day, with};
 
 /// Of a room's words. The rest of a message is for its contents, and for what the last tap did.
 const WORDS_SHOWN: usize = 900;
@@ -158,6 +158,26 @@ fn foes(panel: &mut Panel, play: &Play, at: Part) {
     }
 }
 
+fn treasure(panel: &mut Panel, play: &Play, at: Part) {
+    let is_trapped = contents::guarding_trap(play.campaign, at).is_some();
+    for (what, hidden) in [("treasure", false), ("hidden treasure", true)] {
+        if contents::untaken(play.campaign, play.scene, at, hidden).is_empty() {
+            continue;
+        }
+        if is_trapped {
+            let able = names(play, |it| it.is_in_party() && it.can_act());
+            panel.menu(format!("Who opens the trapped {what}?"), able, move |who| {
+                Step::discreetly(move |play| contents::open_treasure(play, at, hidden, who))
+            });
+        } else {
+            panel.button(
+                format!("Take the {what}"),
+                Step::discreetly(move |play| contents::take_treasure(play, at, hidden)),
+            );
+        }
+    }
+}
+
 pub fn room_page(play: &Play, page: Page, at: Part) -> Panel {
     let (campaign, scene, mut pen) = (&*play.campaign, play.scene(), Sight::Gm.pen());
     let mut is_whole = true;
@@ -170,7 +190,8 @@ pub fn room_page(play: &Play, page: Page, at: Part) -> Panel {
         ));
     }
     let light = campaign.light_in(play.scene).map_or("no light".to_owned(), |left| {
-        if left > Span::DAY { "lit".to_owned() } else { format!("light for {left}") }
+        let in_turns = Some(Span::TURN * left.split(Span::TURN).0).filter(|it| !it.is_none());
+        if left > Span::DAY { "lit".to_owned() } else { format!("light for {}", in_turns.unwrap_or(left)) }
     });
     pen.line(format!(
         "-# Level {}, {}, {light}",
@@ -199,11 +220,7 @@ pub fn room_page(play: &Play, page: Page, at: Part) -> Panel {
             about(page, PageKind::Trap, at, *nth),
         );
     }
-    for (label, hidden) in [("Take the treasure", false), ("Take the hidden treasure", true)] {
-        if !contents::untaken(campaign, at, hidden).is_empty() {
-            panel.button(label, Step::discreetly(move |play| contents::take_treasure(play, at, hidden)));
-        }
-    }
+    treasure(&mut panel, play, at);
     if scene.fight.is_none() {
         ways_on(&mut panel, play, at);
         let is_found = each.iter().any(|(_, state)| *state == TrapState::Found);
@@ -260,10 +277,8 @@ pub fn more(panel: &mut Panel, play: &Play, room: Option<Part>) {
 
 fn trap_controls(panel: &mut Panel, play: &Play, at: Part, which: TrapAt) {
     let Some((trap, state)) = play.campaign.trap(at, which) else { return };
-    panel.text += &format!("\n{}", room::trap(trap, state));
-    if trap.power.is_some() {
-        panel.text += &format!("\n-# {}", escape(&clip(&trap.text, WORDS_SHOWN)));
-    }
+    panel.text += &format!("\n{}", room::trap(trap, state, WORDS_SHOWN));
+    panel.text += &with("\n-# Does: ", trap.power.as_ref().map(|it| escape(&clip(it, WORDS_SHOWN))));
     let prompts = [
         ("Who may set it off?", Springing::ByChance, trap.chance < 6),
         ("It springs on", Springing::ForCertain, true),
@@ -283,9 +298,12 @@ fn trap_controls(panel: &mut Panel, play: &Play, at: Part, which: TrapAt) {
 pub fn trap_page(play: &Play, page: Page, at: Part) -> Option<Panel> {
     let which = TrapAt::Room(index_of(page, at)?);
     play.campaign.trap(at, which).filter(|(_, state)| state.is_armed())?;
-    let mut panel =
-        Panel::new(page, format!("**{}**", escape(&rooms::title(play.campaign.room(at)))), Accent::Secret)
-            .bound_to(at.into());
+    let mut panel = Panel::new(
+        page,
+        format!("**{}**", escape(&capitalised(&rooms::title(play.campaign.room(at))))),
+        Accent::Secret,
+    )
+    .bound_to(at.into());
     trap_controls(&mut panel, play, at, which);
     Some(panel)
 }
@@ -299,7 +317,7 @@ pub fn door_page(play: &Play, page: Page, at: Part) -> Option<Panel> {
     panel.offers_but(play, Owner::Gm, |it| {
         matches!(it, Offer::Share | Offer::Bank | Offer::Hoard { .. } | Offer::Meet { .. })
     });
-    let is_found = exit.is_trapped() && exit.state.trap == TrapState::Found;
+    let is_found = exit.is_trapped() && exit.state.trap.state == TrapState::Found;
     tries_menu(
         &mut panel,
         play,
@@ -326,7 +344,7 @@ pub fn door_page(play: &Play, page: Page, at: Part) -> Option<Panel> {
         let label = if exit.is_barred() { "Open it anyway" } else { "Go through" };
         panel.button(label, Step::discreetly(move |play| moving::take(play, id, true)));
     }
-    if !exit.state.is_spiked && (!exit.way.secret || exit.is_known_to(play.scene)) {
+    if !exit.is_spiked() && (!exit.way.secret || exit.is_known_to(play.scene)) {
         panel.button("Spike it shut", Step::act(move |play| doors::spike(play, PARTY.to_owned().into(), id)));
     }
     Some(panel)

@@ -6,7 +6,7 @@ use crate::game::play::Play;
 use crate::ids::CreatureId;
 use crate::markdown::escape;
 use crate::post::Accent;
-use crate::rules::combat::strike::{Approach, BRAWLING};
+use crate::rules::combat::approach::{Approach, BRAWLING};
 use crate::rules::creature::Creature;
 use crate::rules::treasure::item::Item;
 use crate::session::offers::in_play;

@@ -7,7 +7,8 @@ use crate::campaign::scene::Delve;
 use crate::game::admin::setup;
 use crate::game::adventure::moving;
 use crate::game::by_post::requests;
-use crate::game::combat::{attacks, bestiary, encounter, fight, foes};
+use crate::game::combat::pasted;
+use crate::game::combat::{attacks, encounter, fight, foes};
 use crate::game::exploration::town;
 use crate::game::exploration::{delve, rolling, travel};
 use crate::game::health::wounds;
@@ -17,6 +18,7 @@ use crate::game::rolls::free;
 use crate::game::standing::Standing;
 use crate::game::time::{rest, rounds};
 use crate::game::treasure::haul;
+use crate::game::treasure::revealing;
 use crate::game::treasure::trade;
 use crate::limits;
 use crate::markdown::escape;
@@ -24,8 +26,8 @@ use crate::post::{Accent, Field, Form, LONGEST};
 use crate::refusal::Refusable;
 use crate::rules::book::kinds::{SaveEffect, SaveKind};
 use crate::rules::book::settings::Setting;
+use crate::rules::combat::approach::Approach;
 use crate::rules::combat::procedures::Side;
-use crate::rules::combat::strike::Approach;
 use crate::rules::creature::Creature;
 use crate::rules::party::sheet::FULLY_RESTED;
 use crate::rules::treasure::item::Item;
@@ -208,7 +210,7 @@ fn encounter_page(play: &Play, page: Page) -> Panel {
     panel.button(
         "Paste a stat line",
         Step::asking(form, Manner::Discreet, |play, typed| {
-            bestiary::paste(play, &typed(0).unwrap_or_default(), None, false, true)
+            pasted::paste(play, &typed(0).unwrap_or_default(), None, false, true)
         }),
     );
     panel
@@ -223,8 +225,8 @@ fn treasure_page(play: &mut Play, page: Page) -> Refusable<Panel> {
     panel.menu("Hand out", scene.haul.magic.iter().map(|it| Choice::new(it.label())), move |item| {
         Step::Go(page.about(PageKind::Hand, &item))
     });
-    let strange = haul::unrevealed(play).into_iter().map(|(_, item)| Choice::new(item.label()));
-    panel.menu("Reveal", strange, |item| Step::discreetly(move |play| haul::reveal(play, &item)));
+    let strange = revealing::unrevealed(play).into_iter().map(Choice::new);
+    panel.menu("Reveal", strange, |item| Step::discreetly(move |play| revealing::reveal(play, &item)));
     let form = Form {
         title: "Treasure",
         fields: vec![Field { is_long: true, ..Field::new("As the module prints it", LONGEST as i64) }],

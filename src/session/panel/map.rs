@@ -59,7 +59,7 @@ fn distance(back: &WayBack) -> String {
 }
 
 /// A menu whose choices each stand for something.
-fn menu_of<T: Copy + Send + 'static>(
+fn menu_of_values<T: Copy + Send + 'static>(
     panel: &mut Panel,
     prompt: &str,
     all: impl Iterator<Item = ((String, Choice), T)>,
@@ -80,7 +80,7 @@ pub fn ways_of(play: &Play, id: CreatureId, panel: &mut Panel) {
         let value = format!("Back to {}", back.letter);
         ((value.clone(), Choice::new(value).noted(distance(&back))), Course::BackTo(back.room))
     });
-    menu_of(panel, "Propose a way", on.chain(back), move |course| {
+    menu_of_values(panel, "Propose a way", on.chain(back), move |course| {
         Step::act(move |play| proposals::propose(play, id, course))
     });
     let doors = ways.iter().filter(|way| way.is_a_door).map(|way| choice(&letter, way).1);
@@ -111,7 +111,7 @@ pub fn door_page(play: &Play, id: CreatureId, page: Page) -> Option<Panel> {
 /// A room, for the GM.
 fn titled(play: &Play, room: Part) -> (String, Choice) {
     let (value, letter) = (i64::from(room).to_string(), play.campaign.letter(play.scene, room));
-    let title = rooms::title(play.campaign.room(room));
+    let title = capitalised(&rooms::title(play.campaign.room(room)));
     (
         value.clone(),
         Choice::new(value).labelled(letter.map_or(title.clone(), |letter| format!("{title} ({letter})"))),
@@ -124,7 +124,9 @@ pub fn for_the_room(panel: &mut Panel, play: &Play, at: Part) {
         let (value, choice) = titled(play, back.room);
         ((value, choice.noted(distance(&back))), back.room)
     });
-    menu_of(panel, "Go back to", back, |room| Step::discreetly(move |play| proposals::go_back(play, room)));
+    menu_of_values(panel, "Go back to", back, |room| {
+        Step::discreetly(move |play| proposals::go_back(play, room))
+    });
     if !play.campaign.room(at).cells.is_empty() {
         panel.text += &with("\n-# On the players' map it is ", play.campaign.letter(play.scene, at));
         panel.outer_button("Map", Press::Map);
@@ -163,7 +165,7 @@ pub fn controls_page(play: &Play, page: Page) -> Panel {
             let open = all.filter(|it| is_seen(*it) != shown && (!shown || campaign.room(*it).key.is_some()));
             let open =
                 open.filter(|it| campaign.room_of(play.scene) != Some(*it)).map(|it| (titled(play, it), it));
-            menu_of(&mut panel, prompt, open, move |room| {
+            menu_of_values(&mut panel, prompt, open, move |room| {
                 Step::discreetly(move |play| showing::show(play, room, shown))
             });
         }

@@ -150,9 +150,9 @@ fn home(play: &Play, id: CreatureId, page: Page) -> Refusable<Panel> {
 }
 
 fn requests(play: &Play, id: CreatureId, panel: &mut Panel) {
-    let rooms = [play.caller.place.room(), play.caller.place.home];
+    let rooms = [play.caller.place.audience(), play.caller.place.home];
     let is_owed = |request: &Request| {
-        rooms.contains(&request.place.room())
+        rooms.contains(&request.place.audience())
             && request.awaited(play.campaign).any(|it| it == id)
             && !play.is_gm()
     };

@@ -2,7 +2,8 @@
 
 use super::frame::{Choice, Panel, Step, bands, names};
 use crate::game::combat::attacks;
-use crate::game::items::using as items;
+use crate::game::items::choices;
+use crate::game::items::using::{self as items, Aimed};
 use crate::game::pick::PARTY;
 use crate::game::play::Play;
 use crate::game::powers::using;
@@ -10,8 +11,8 @@ use crate::ids::CreatureId;
 use crate::markdown::escape;
 use crate::post::Accent;
 use crate::rules::book::items::Form;
+use crate::rules::combat::approach::Approach;
 use crate::rules::combat::procedures::Side;
-use crate::rules::combat::strike::Approach;
 use crate::rules::creature::Creature;
 use crate::rules::power::step::Means;
 use crate::view::panel::page::{Page, PageKind, tag};
@@ -145,12 +146,12 @@ pub fn power_page(play: &Play, page: Page) -> Option<Panel> {
 }
 
 fn use_item(id: CreatureId, words: String, target: Option<String>) -> Step {
-    Step::act(move |play| items::use_item(play, id.into(), &words, target, &Approach::default()))
+    Step::act(move |play| items::use_item(play, id.into(), &words, Aimed { target, ..Aimed::default() }))
 }
 
 /// A potion is drunk at once, unless a friend is down and may need it.
 pub fn items_menu(play: &Play, id: CreatureId, panel: &mut Panel) {
-    let (all, page) = (items::choices(play, id), panel.page);
+    let (all, page) = (choices::usable(play, id), panel.page);
     let is_anyone_down = play.party().iter().any(|id| !play.creature(*id).can_act());
     let gear = play.creature(id).sheet().map(|it| &it.gear);
     let is_a_potion = |words: &str| {
@@ -170,7 +171,7 @@ pub fn items_menu(play: &Play, id: CreatureId, panel: &mut Panel) {
 }
 
 pub fn item_page(play: &Play, id: CreatureId, page: Page) -> Option<Panel> {
-    let (words, _) = items::choices(play, id).into_iter().find(|(words, _)| tag(words) == page.about)?;
+    let (words, _) = choices::usable(play, id).into_iter().find(|(words, _)| tag(words) == page.about)?;
     let text = format!("**{}** uses {}. On whom?", play.creature(id).name, escape(&words));
     let (mut panel, targets) =
         (Panel::new(page, text, Accent::Wary), targets(play, play.creature(id).side()));

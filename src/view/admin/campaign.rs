@@ -113,6 +113,13 @@ impl Tell for Exported {
             missing.tell(pen);
             say!(pen, "This export lacks those entries, so import them and export again.");
         }
+        if !self.owing_saves.is_empty() {
+            say!(
+                pen,
+                "**It lacks a trap that is still to be faced** by {}. Press **Save** for them, and export again.",
+                some_of(&self.owing_saves)
+            );
+        }
     }
 }
 

@@ -16,6 +16,10 @@ fn in_runs(keys: &[String]) -> String {
     let follows = |a: &String, b: &String| {
         numbered(a).zip(numbered(b)).is_some_and(|(a, b)| a.0 == b.0 && a.1 == b.1 - 1)
     };
+    let mut keys = keys.to_vec();
+    if keys.iter().all(|it| it.parse::<i64>().is_ok()) {
+        keys.sort_by_key(|it| numbered(it));
+    }
     let runs = keys.chunk_by(follows).map(|run| match run {
         [first, _, .., last] => format!("{first} to {last}"),
         _ => run.join(", "),
@@ -68,7 +72,7 @@ impl Tell for Summary {
             );
         }
         if !self.unsettled.is_empty() {
-            say!(pen, "Traps whose effect is yours to settle: {}.", in_runs(&self.unsettled));
+            say!(pen, "Rooms with a trap whose effect is yours to settle: {}.", in_runs(&self.unsettled));
         }
     }
 }

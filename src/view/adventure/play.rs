@@ -1,7 +1,9 @@
 //! Moving through an adventure, and what is tried there.
 
+use crate::game::adventure::contents::Opened;
 use crate::game::adventure::doors::{Spiked, Told};
 use crate::game::adventure::monsters::GivenFigures;
+use crate::game::adventure::monsters::LeftBe;
 use crate::game::adventure::moving::{Moved, Went};
 use crate::game::adventure::traps::{Faced, Sprung};
 use crate::game::adventure::tries::{Discovery, Settled};
@@ -56,6 +58,8 @@ impl Tell for Settled {
             Self::Unlocked(way) => say!(pen, "The {way} is **unlocked**."),
             Self::Forced(way) => say!(pen, "The {way} **gives**."),
             Self::Holds(way) => say!(pen, "The {way} holds."),
+            Self::Locked(way) => say!(pen, "The {way} is **locked**, and no force opens it."),
+            Self::Sprung(sprung) => sprung.tell(pen),
             Self::Disarmed => say!(pen, "The trap is **removed**."),
         }
     }
@@ -74,6 +78,9 @@ impl Tell for Sprung {
     fn tell(&self, pen: &mut Pen) {
         if !self.caught.is_empty() {
             say!(pen, "**A trap springs** on {}.", some_of(&self.caught));
+            pen.remind(&self.words, |pen, (words, is_unsettled)| {
+                say!(pen, "{} {}", if *is_unsettled { "Yours to settle:" } else { "-#" }, escape(words))
+            });
         }
         pen.about(&self.rolls, |pen, rolls| {
             let faces = list(rolls.iter().map(|(who, face)| format!("{who} [{face}]")));
@@ -94,9 +101,6 @@ impl Tell for Sprung {
                 )
             );
         }
-        pen.about(&self.for_the_gm, |pen, words| {
-            words.iter().for_each(|it| say!(pen, "Yours to settle: {}", escape(it)))
-        });
     }
 }
 
@@ -116,5 +120,18 @@ impl Tell for Spiked {
 impl Tell for GivenFigures {
     fn tell(&self, pen: &mut Pen) {
         say!(pen, "{} is now in the campaign's bestiary, for every room that has one.", self.0);
+    }
+}
+
+impl Tell for Opened {
+    fn tell(&self, pen: &mut Pen) {
+        self.0.tell(pen);
+        self.1.tell(pen);
+    }
+}
+
+impl Tell for LeftBe {
+    fn tell(&self, pen: &mut Pen) {
+        say!(pen, "They stay in the room, unmet. **Foes** brings them out again.");
     }
 }

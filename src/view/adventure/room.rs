@@ -15,15 +15,14 @@ fn quoted(pen: &mut Pen, words: &str) {
     literal(words).lines().filter(|it| !it.is_empty()).for_each(|line| say!(pen, "> {line}"));
 }
 
-pub fn trap(trap: &Trap, state: TrapState) -> String {
+pub fn trap(trap: &Trap, state: TrapState, length: usize) -> String {
     let state = match state {
         TrapState::Hidden => format!("{}-in-6", trap.chance),
         TrapState::Found => format!("found, {}-in-6", trap.chance),
         TrapState::Removed => "removed".to_owned(),
         TrapState::Sprung => "sprung".to_owned(),
     };
-    let settled = trap.power.as_ref().filter(|it| !it.starts_with("gm "));
-    format!("**Trap** ({state}): {}", escape(&clip(settled.unwrap_or(&trap.text), LONGEST_ITEM)))
+    format!("**Trap** ({state}): {}", escape(&clip(&trap.text, length)))
 }
 
 impl GmRoom {
@@ -43,11 +42,14 @@ impl GmRoom {
                 some_of(self.left.iter().map(|(name, hp, most)| format!("{name} {hp}/{most}")))
             );
         }
+        if !self.others.is_empty() {
+            say!(pen, "**Here in another scene**: {}", some_of(&self.others));
+        }
         for (lot, is_taken) in &self.treasure {
             let state = if *is_taken { " (taken)".to_owned() } else { when(lot.hidden, " (hidden)") };
             say!(pen, "**Treasure**{state}: {}", escape(&clip(&lot.text, LONGEST_ITEM)));
         }
-        self.traps.iter().for_each(|(it, state)| pen.line(trap(it, *state)));
+        self.traps.iter().for_each(|(it, state)| pen.line(trap(it, *state, LONGEST_ITEM)));
         if !self.ways.is_empty() {
             say!(pen, "**Ways**: {}", escape(&clip(&self.ways.join("; "), 2 * LONGEST_ITEM)));
         }
@@ -55,7 +57,7 @@ impl GmRoom {
 
     /// Returns whether its words fitted in so many characters.
     pub fn tell_within(&self, pen: &mut Pen, length: usize) -> bool {
-        say!(pen, "**{}**", escape(&self.title));
+        say!(pen, "**{}**", escape(&capitalised(&self.title)));
         let aloud = clip(&self.room.read_aloud, length * 2 / 3);
         let text = clip(&self.room.text, length - aloud.chars().count());
         quoted(pen, &aloud);

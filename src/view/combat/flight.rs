@@ -10,7 +10,7 @@ use crate::view::treasure::gear::goods_of;
 
 fn how_to_bring_back(pen: &mut Pen) {
     pen.about(&Secret::new(()), |pen, ()| {
-        say!(pen, "-# They are hidden, with their wounds, until `/foe reveal` names them.")
+        say!(pen, "-# They are hidden, with their wounds, until `/foe reveal` names them or the party is back in their room.")
     });
 }
 

@@ -1,8 +1,9 @@
 //! Foes coming and going, and the GM's rolls for them.
 
-use crate::game::combat::bestiary::{Corrected, Unkept};
+use crate::game::combat::bestiary::Unkept;
 use crate::game::combat::encounter::{Encounter, Met};
 use crate::game::combat::foes::{Arrived, MoraleTested, Removed};
+use crate::game::combat::pasted::Corrected;
 use crate::game::standing::Standing;
 use crate::markdown::escape;
 use crate::rules::combat::procedures::{Reaction, Surprise};

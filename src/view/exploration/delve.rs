@@ -94,6 +94,10 @@ impl Tell for Triggered {
             say!(pen, "With no pursuit, **they get away**.");
             left.tell(pen);
         }
+        self.fell_back.iter().for_each(|title| {
+            say!(pen, "They run back the way that they came.");
+            pen.about(title, |pen, title| say!(pen, "-# Now in {}.", crate::markdown::escape(title)));
+        });
         self.upkeep.tell(pen);
     }
 }

@@ -44,6 +44,10 @@ impl Tell for Taken {
     fn tell(&self, pen: &mut Pen) {
         match self {
             Self::Locked(way) => say!(pen, "The {way} is **locked**."),
+            Self::Risked(sprung, went) => {
+                sprung.tell(pen);
+                went.tell(pen);
+            }
             Self::Forced(attempt, settled, went) => {
                 say!(pen, "It is **stuck**.");
                 vec![attempt as &dyn Tell, settled, went].tell(pen);

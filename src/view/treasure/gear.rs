@@ -4,6 +4,7 @@ use crate::game::standing::CharacterSheet;
 use crate::game::treasure::gear::{Deed, Geared, Received, Recovered};
 use crate::game::treasure::trade::{Trade, Traded};
 use crate::markdown::escape;
+use crate::rules::book::items::Form;
 use crate::rules::book::rules::Rules;
 use crate::rules::combat::armour;
 use crate::rules::combat::pursuit::Lure;
@@ -159,6 +160,8 @@ impl Pen {
                 && it.damage.is_none()
                 && it.worth_cp.is_none()
                 && it.truly.is_none()
+                && it.magic.is_none()
+                && it.apparent_form(rules) == Form::Other
                 && rules.book.prices.get(it.name.as_typed()).is_none()
         });
         let sounds_like_armour = |item: &&Item| {

@@ -1,7 +1,8 @@
 //! Treasure that is found, shared and banked.
 
 use crate::campaign::scene::Unbanked;
-use crate::game::treasure::haul::{Banked, Found, Hauled, Identified, LeftBehind, Shared};
+use crate::game::treasure::haul::{Banked, Found, Hauled, LeftBehind, Shared};
+use crate::game::treasure::revealing::Identified;
 use crate::game::treasure::stashes::cannot_move;
 use crate::markdown::escape;
 use crate::rules::treasure::coins::Coins;

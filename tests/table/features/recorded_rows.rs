@@ -1,4 +1,5 @@
-//! What each spell, monster's power and item of the classic rules does, word for word. The dice are scripted: a
+//! What each spell, monster's power and item does, word for word. Both rule sets share the last two.
+//! The dice are scripted: a
 //! d20 shows 11, and any other die 3 or its top face. `tests/fixtures/rows` has the outcomes.
 
 use std::path::Path;
@@ -19,7 +20,10 @@ impl Row {
     /// The name and the options of each power in a field.
     fn powers(&self, field: &str) -> Vec<(&str, &str)> {
         let heads = self.field(field).split([';', '\n']).filter_map(|it| Some(it.split_once(':')?.0.trim()));
-        heads.filter(|it| !it.contains('"')).map(|it| it.split_once(" (").unwrap_or((it, ""))).collect()
+        heads
+            .filter(|it| !it.contains(['"', '.']))
+            .map(|it| it.split_once(" (").unwrap_or((it, "")))
+            .collect()
     }
 }
 
@@ -31,12 +35,13 @@ fn text(value: &DeValue) -> String {
 }
 
 /// Everyone is hurt, so that healing shows, and hits on 11.
-async fn start(section: &str) -> (Game, Vec<Row>) {
+async fn start(preset: &str, section: &str) -> (Game, Vec<Row>) {
     let mut game = Game::empty().await;
     game.0.dice().set_policy(|sides| if sides == 20 { 11 } else { sides.min(3) });
-    game.play("/campaign create Barrow classic").await;
+    game.play(&format!("/campaign create Barrow {preset}")).await;
+    let (elf, dwarf) = if preset == "classic" { ("elf", "dwarf") } else { ("sorcerer", "fighter") };
     for (name, class, level) in
-        [("Gorm", "fighter", 3), ("Elva", "elf", 3), ("Odo", "cleric", 4), ("Dur", "dwarf", 3)]
+        [("Gorm", "fighter", 3), ("Elva", elf, 3), ("Odo", "cleric", 4), ("Dur", dwarf, 3)]
     {
         game.play(&format!(
             "/char create {name} {class} level:{level} {PLAIN} hp:500\n/damage 20 target:{name}\n/gear add club who:{name}"
@@ -75,23 +80,35 @@ async fn record(game: &mut Game, setup: &str, lines: &[String]) -> String {
 }
 
 fn check(name: &str, record: &str) {
+    for refusal in ["Nobody here is called", "has no power called"] {
+        assert_eq!(record.lines().find(|it| it.contains(refusal)), None);
+    }
     compare(&Path::new("tests/fixtures/rows").join(name), record).unwrap();
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn each_spell_does_as_recorded() {
-    let ((mut game, rows), mut all) = (start("spells").await, String::new());
+async fn each_classic_spell_does_as_recorded() {
+    check("spells.txt", &cast_each_spell("classic").await);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn each_hyborian_spell_does_as_recorded() {
+    check("spells-hyborian.txt", &cast_each_spell("hyborian").await);
+}
+
+async fn cast_each_spell(preset: &str) -> String {
+    let ((mut game, rows), mut all) = (start(preset, "spells").await, String::new());
     for row in rows {
         let (spell, caster) =
             (row.0.split(" (").next().unwrap(), if row.field("list") == "cleric" { "Odo" } else { "Elva" });
         all += &record(&mut game, "", &[format!("/cast spell:{spell} target:Thug who:{caster}")]).await;
     }
-    check("spells.txt", &all);
+    all
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn each_monster_attacks_and_uses_its_powers_as_recorded() {
-    let ((mut game, rows), mut all) = (start("monsters").await, String::new());
+    let ((mut game, rows), mut all) = (start("classic", "monsters").await, String::new());
     for row in rows {
         let (name, powers) = (&row.0, row.powers("powers"));
         let is_chosen = |options: &str| {
@@ -99,10 +116,16 @@ async fn each_monster_attacks_and_uses_its_powers_as_recorded() {
                 .iter()
                 .any(|it| options.contains(it))
         };
-        let uses = powers.iter().filter(|(_, options)| is_chosen(options));
-        let mut lines: Vec<_> =
-            uses.map(|(power, _)| format!("/use name:{power} target:Gorm who:Beast")).collect();
-        lines.push("/attack target:Gorm who:Beast".to_owned());
+        let leaves = |power: &str| {
+            row.field("powers")
+                .lines()
+                .any(|line| line.trim_start().starts_with(power) && line.contains("leaves"))
+        };
+        let mut uses: Vec<_> =
+            powers.iter().filter(|(_, options)| is_chosen(options)).map(|it| it.0).collect();
+        uses.sort_by_key(|power| leaves(power));
+        let mut lines = vec!["/attack target:Gorm who:Beast".to_owned()];
+        lines.extend(uses.iter().map(|power| format!("/use name:{power} target:Gorm who:Beast")));
         lines.extend(
             powers
                 .iter()
@@ -141,7 +164,7 @@ fn probes(who: &str) -> Vec<String> {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn each_item_does_as_recorded() {
-    let ((mut game, rows), mut all) = (start("items").await, String::new());
+    let ((mut game, rows), mut all) = (start("classic", "items").await, String::new());
     for row in rows.iter().filter(|it| !it.0.contains(" -")) {
         let (form, powers) = (row.field("form"), row.powers("does"));
         let who = match row.field("users") {
@@ -195,7 +218,7 @@ async fn each_item_does_as_recorded() {
 /// Arms have no row, or none of their own: their names say what they do.
 #[tokio::test(flavor = "multi_thread")]
 async fn each_kind_of_magic_arms_does_as_recorded() {
-    let ((mut game, _), mut all) = (start("items").await, String::new());
+    let ((mut game, _), mut all) = (start("classic", "items").await, String::new());
     let arms = [
         ("sword +2", "Bandit"),
         ("sword -1, cursed", "Bandit"),

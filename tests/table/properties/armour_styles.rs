@@ -49,6 +49,7 @@ fn suits_both(step: &Step) -> bool {
         && !step.has("setting", "armour-class")
         && step.option("entry").is_none()
         && !step.presses("Forget")
+        && !step.presses("Mend #")
 }
 
 async fn play(seed: u64) -> Checked {

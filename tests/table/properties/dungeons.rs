@@ -165,9 +165,39 @@ impl Delve {
             self.act(GM, "choose The party tries: Search").await?;
             self.tap(GM, "Tell them").await?;
         }
-        if panel.content.contains("**Treasure**") && !self.tap(GM, "Take the").await? {
+        if panel.content.contains("**Trap**") {
+            self.risk_the_trap().await?;
+        }
+        if panel.content.contains("**Treasure**") && !self.take_the_treasure().await? {
             return Err(self.game.failure("The treasure cannot be taken."));
         }
+        Ok(())
+    }
+
+    /// The party is raised afterwards, so that it can go on.
+    async fn risk_the_trap(&mut self) -> Checked {
+        self.panel(GM).await?;
+        self.line(GM, "press Trap").await?;
+        self.act(GM, "choose Who may set it off?: Gorm").await?;
+        self.recover().await
+    }
+
+    async fn take_the_treasure(&mut self) -> Checked<bool> {
+        let panel = self.panel(GM).await?;
+        let Some(menu) = panel.menus.iter().find(|it| it.prompt.starts_with("Who opens")) else {
+            return self.tap(GM, "Take the").await;
+        };
+        self.act(GM, &format!("choose {}: Nim", menu.prompt)).await?;
+        self.recover().await.map(|()| true)
+    }
+
+    async fn recover(&mut self) -> Checked {
+        for who in ["Gorm", "Nim"] {
+            for line in ["/char set stat:hp value:200", "/char set stat:status value:up"] {
+                self.line(GM, &format!("{line} who:{who}")).await?;
+            }
+        }
+        self.state = self.game.export().await?;
         Ok(())
     }
 

@@ -61,6 +61,10 @@ impl Game {
     }
 
     /// A failure that two games show between them.
+    pub fn has_said(&self, words: &str) -> bool {
+        self.lines.contains(words)
+    }
+
     pub fn failure_beside(&self, other: &Self, problem: impl Into<String>) -> Failure {
         let lines = format!("{}\nAnd in the other game:\n{}", self.lines, other.lines);
         Failure { problem: problem.into(), lines, stalled: self.stalled || other.stalled }

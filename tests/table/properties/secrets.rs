@@ -112,7 +112,11 @@ async fn roll_blind(twins: &mut Twins, request: &str) -> Checked {
     }
     for step in [Step::press(WATCHER, "Roll"), Step::press(GM, "Roll for the late (GM)")] {
         if twins.games[0].buttons(&step.seat).iter().any(|(label, _)| step.presses(label)) {
-            differently(twins, [step.clone(), step], Luck::Separate).await?;
+            let reply = twins.each([Some(&step); 2], Luck::Separate).await?;
+            // Any button that is left is of an older request, whose roll is open.
+            if reply.turn.to_string().contains("The rolls are in") {
+                break;
+            }
         }
     }
     Ok(())

@@ -139,7 +139,10 @@ fn keeps_secrets(step: &Step, game: &Game) -> bool {
         || (step.runs(&["char give"]) && step.has("player", WATCHER));
     let makes_one = step.has("hidden", "true") || step.has("secret", "true");
     let uses_the_screen = presses_privately || matches!(step.deed, Deed::Choose { .. });
-    let parts_them = frees_a_foes_numbers
+    // Once the goblins in sight are hidden too, their name means every hidden one.
+    let names_the_hidden = game.has_said("Left behind: Gob") && step.to_string().contains("Gob");
+    let parts_them = names_the_hidden
+        || frees_a_foes_numbers
         || adds_an_ogre
         || turns_on_a_secret
         || shares_one

@@ -33,7 +33,16 @@ const LOOKS: [&str; 14] = [
 
 async fn both(games: &mut [Game; 2], step: Step, user: &str) -> Checked<bool> {
     let [first, second] = games;
-    Ok(view(user, &step, &first.play(&step).await?) == view(user, &step, &second.play(&step).await?))
+    let mut views = [String::new(), String::new()];
+    for (game, seen) in [first, second].into_iter().zip(&mut views) {
+        let mut reply = game.play(&step).await?;
+        if reply.confirmation() == Some("Go anyway") {
+            *seen += &view(user, &step, &reply);
+            reply = game.play(&Step::press(GM, "Go anyway")).await?;
+        }
+        *seen += &view(user, &step, &reply);
+    }
+    Ok(views[0] == views[1])
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -64,6 +73,7 @@ async fn what_is_unseen_in_an_adventure_does_not_show() {
             TRIES.iter().map(|it| Step::line(WATCHER, format!("/skill {it}"))).collect();
         watching.extend(LOOKS.map(|line| Step::line(WATCHER, line)));
         watching.extend([typing("room show", "key"), typing("adventure start", "name")]);
+        // With every roll passed, the tries have found what only one adventure has, and the GM does not tell of it.
         let telling = gm(if passes { &["/turn count:2"] } else { &["press Tell them"] });
         let [entering, going_on, undoing] = [
             &["press Start it", "/play", "press Read aloud"][..],

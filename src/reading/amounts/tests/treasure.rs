@@ -189,3 +189,32 @@ fn local_coins_and_fixtures_are_told_from_things() {
     ];
     assert_rows(&rows, read);
 }
+
+#[test]
+fn a_list_within_an_entry_stays_with_it() {
+    let rows = [
+        ("axe +1, +2 vs gnolls, ogres and trolls; 5 gp", "<axe (+2 vs gnolls, ogres and trolls)> +1, 5 gp"),
+        ("2 potions (growth, speed)", "<potion of growth> magic, <potion of speed> magic"),
+        ("A scroll: web, shield and fly, 20 gp", "<scroll (web, shield and fly)> magic, 20 gp"),
+    ];
+    assert_rows(&rows, read);
+}
+
+#[test]
+fn a_sum_that_is_only_spoken_of_raises_a_doubt() {
+    let is_doubted = |typed| !treasure_line(typed).unwrap().doubts.is_empty();
+    assert!(is_doubted("The ferryman asks 5 gp for the crossing"));
+    assert!(is_doubted("The dwarf would wager 20 gp"));
+    assert!(is_doubted("She gives them what she keeps at home (40 gp)"));
+    assert!(!is_doubted("Under the hearth is a pot with 40 gp"));
+}
+
+#[test]
+fn a_describing_word_is_the_gms_unless_it_is_known_to_be_safe() {
+    let rows = [
+        ("soul-stealing silver mirror", "silver mirror"),
+        ("unlucky carved idol", "carved idol"),
+        ("jewelled drinking horn", "jewelled drinking horn"),
+    ];
+    assert_rows(&rows, crate::reading::amounts::at_a_glance);
+}

@@ -1,4 +1,4 @@
-//! Turns a table with labels across the top into a field on each line.
+//! Turns a table with labels across the top, or a spreadsheet's row of labels and values, into a field on each line.
 
 use super::labels;
 use crate::reading::prelude::*;
@@ -8,6 +8,9 @@ use crate::reading::printed::pipes::{is_rule, with_row_breaks};
 const LEAST_LABELS: usize = 3;
 
 pub fn as_lines(text: &str) -> String {
+    if let Some(fields) = of_a_saved_row(text) {
+        return fields;
+    }
     let restored = with_row_breaks(text).filter(|_| !text.contains('\n'));
     let text = restored.as_deref().unwrap_or(text);
     let mut plain = String::with_capacity(text.len());
@@ -36,4 +39,32 @@ pub fn as_lines(text: &str) -> String {
 fn is_label(cell: &str) -> bool {
     let words = tokens(cell);
     labels::leading(&words).is_some_and(|label| label.length == words.len())
+}
+
+/// `AC,5,MV,"6, Fl 15",HD,6`. A label with no value after it takes the cell before it.
+fn of_a_saved_row(text: &str) -> Option<String> {
+    let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records();
+    let row = rows.next()?.ok().filter(|_| rows.next().is_none())?;
+    let cells: Vec<_> = row.iter().map(str::trim).collect();
+    let is_a_label = |at: usize| cells.get(at).is_some_and(|it| is_label(it));
+    if (0..cells.len()).filter(|at| is_a_label(*at) && !is_a_label(at + 1)).count() < LEAST_LABELS {
+        return None;
+    }
+    let (mut lines, mut at) = (Vec::<String>::new(), 0);
+    while at < cells.len() {
+        let (cell, next) = (cells[at], cells.get(at + 1).copied().unwrap_or_default());
+        match (is_a_label(at), is_a_label(at + 1)) {
+            // Between the attack roll and the damage, this is the number of attacks.
+            (false, true) if next == "NA" && is_a_label(at + 2) => lines.push(format!("#AT: {cell}")),
+            (false, true) if is_a_label(at + 2) => lines.push(format!("{next}: {cell}")),
+            (true, false) => lines.extend((!next.is_empty()).then(|| format!("{cell}: {next}"))),
+            (is_a_label, _) => {
+                lines.extend((!is_a_label).then(|| cell.to_owned()));
+                at += 1;
+                continue;
+            }
+        }
+        at += 2;
+    }
+    Some(lines.join("\n"))
 }

@@ -143,3 +143,12 @@ pub fn kept_as_notes(leftovers: &[(&Found, Vec<Token>)], line: &StatLine) -> Vec
     };
     doubt("an attack", &is_an_attack).into_iter().chain(doubt("one of its figures", &is_a_field)).collect()
 }
+
+/// `#AT 3 1d8/1d8` gives a number of attacks, and damage for another number.
+pub fn miscounted_attacks(fields: &Fields, line: &StatLine) -> Option<StatDoubt> {
+    let value = &fields.get(Field::Attacks).filter(|it| it.key == "#at")?.value;
+    let stated = value.number(0).filter(|_| value.has(1, Token::is_dice) && value.is(2, "/"))?;
+    let made = line.attacks.as_ref()?.each.len() as i64;
+    let doubt = StatDoubt::Attack(AttackDoubt::Count(made));
+    (made != stated && !line.doubts.contains(&doubt)).then_some(doubt)
+}

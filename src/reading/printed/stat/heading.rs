@@ -8,6 +8,10 @@ use crate::reading::prelude::*;
 /// Words that head a place or a post, and not a monster.
 const HEADS: &str = "room area hex chamber hall lair encounter encounters bestiary new npc npcs wandering \
     monday tuesday wednesday thursday friday saturday sunday";
+/// A name that starts with one of these may be a room's heading and then the name.
+const PLACES: &str = "cellar crypt tomb vault kitchen pantry library study barracks guardroom storeroom armoury armory \
+    chapel shrine temple entrance hallway corridor passage closet bedroom attic stables prison cell well pit pool \
+    bridge courtyard gatehouse tower workshop laboratory cavern grotto";
 /// Words that say what sort of thing a monster is, or which game it is for.
 const SORTS: &str = "small medium large huge male female human humanoid lawful neutral chaotic good evil \
     level lvl mu monster monsters creature ose osr b x bx becmi lotfp bfrpg s w ad d e version for";
@@ -85,13 +89,18 @@ pub fn heading<'a>(all: &[Token<'a>]) -> Heading<'a> {
         _ => false,
     };
     // A sentence has no mark where the name ends, so more than a noun and an adjective may be too much.
-    let is_long_in_prose = clauses.last().is_some_and(|last| prose::is_prose(last.words))
-        && (tokens(&name).iter().filter(|word| word.is_lower()).count() > 2 || all.has_any("you you'll"));
+    let lower = tokens(&name).iter().filter(|word| word.is_lower()).count();
+    let is_long_in_prose = lower > 3
+        || clauses.last().is_some_and(|last| prose::is_prose(last.words))
+            && (lower > 2 || all.has_any("you you'll"));
+    // `Eel, Vault` has been turned round, so its first word was no heading.
+    let first = all.iter().find(|token| used.iter().any(|span| span.contains(&token.at)) && token.is_word());
+    let starts_with_a_place = first.is_some_and(|it| it.is(PLACES) && name.starts_with(it.text))
+        && tokens(&name).has(1, Token::is_capital);
     let doubt = match clauses.last().is_some_and(|last| prose::groups(last.words) > 1) {
         true => Some(StatDoubt::SeveralGroups(name.clone())),
-        false => {
-            (is_guess || is_long_in_prose || may_hold_a_heading(&name)).then(|| StatDoubt::Name(name.clone()))
-        }
+        false => (is_guess || is_long_in_prose || starts_with_a_place || may_hold_a_heading(&name))
+            .then(|| StatDoubt::Name(name.clone())),
     };
     Heading { name: Some(name), count, notes, doubt }
 }

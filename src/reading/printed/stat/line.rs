@@ -49,6 +49,8 @@ pub enum StatDoubt {
     HitDiceAsPenalty(i64),
     #[error("Took {0}d{1} as {0} ordinary hit dice.")]
     OtherHitDie(i64, i64),
+    #[error("Its hit points are rolled from its hit dice, and not as {0}. Give them, if that matters.")]
+    PointsByHitDice(String),
     #[error("Took level {0} as its hit dice.")]
     LevelAsHitDice(i64),
     #[error("Took {} as hit points.", quote(.0))]

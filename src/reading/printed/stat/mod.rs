@@ -1,6 +1,7 @@
 //! A monster's stat line. `fields` splits it at the labels of `labels`, and `values` reads each value.
 
 mod armour;
+mod bold;
 mod columns;
 mod doubts;
 mod fields;

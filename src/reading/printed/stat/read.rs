@@ -1,14 +1,16 @@
 //! Reads a whole stat line: cleans it, reads each field, then fills gaps and raises doubts.
 
 use super::armour::ArmourBasis;
-use super::doubts::{has_second_monster, kept_as_notes, lost_dice, unlabelled_points, unsure_armour};
+use super::doubts::{
+    has_second_monster, kept_as_notes, lost_dice, miscounted_attacks, unlabelled_points, unsure_armour,
+};
 use super::fields::{Fields, fields};
 use super::heading::{Heading, heading};
 use super::labels::{self, Field};
 use super::line::{BadStatLine, StatDoubt, StatLine};
 use super::save::Save;
 use super::values::Reader;
-use super::{columns, phrases, records, save};
+use super::{bold, columns, phrases, records, save};
 use crate::reading::prelude::*;
 use crate::reading::printed::hit_dice::{PrintedHitDice, Size};
 use crate::reading::printed::hit_points::BOXES;
@@ -19,11 +21,19 @@ const TERSE: usize = 12;
 
 pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
     STAT_LINE.check(typed.chars().count())?;
-    let text = without_scan_errors(&plain(&typed.replace('\t', " | ")));
+    let text = without_scan_errors(&plain(&bold::without_key(typed).replace('\t', " | ")));
     let text = records::as_attacks(&columns::as_lines(&labels::with_breaks_before_labels(&text)));
     let words = tokens(&text);
     let fields = fields(&words);
-    let Heading { name, count, notes: description, doubt } = heading(fields.heading);
+    let Heading { mut name, count, notes: description, mut doubt } = heading(fields.heading);
+    // Where the words of a sentence leave the name in doubt, its author's emphasis is the better guess.
+    if let Some(StatDoubt::Name(guess)) = &mut doubt
+        && fields.heading.last().is_some_and(Token::opens)
+        && let Some(bold) =
+            bold::name_in(typed, fields.heading).filter(|it| limits::NAME.check(it.len()).is_ok())
+    {
+        (name, *guess) = (Some(bold.clone()), bold);
+    }
     let doubts = Vec::from_iter(doubt.filter(|_| fields.get(Field::Name).is_none()));
     let mut reader =
         Reader::new(StatLine { name, count, doubts, ..StatLine::default() }, game(&fields, &words));
@@ -54,6 +64,13 @@ pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
     if counted.is_none() && line.doubts.iter().any(|doubt| matches!(doubt, StatDoubt::HitDiceRange(..))) {
         line.hit_points.truncate(1);
     }
+    if let (Some(Size::Points(dice)), Some(PrintedHitDice { size: Size::Whole { dice: count, plus }, .. })) =
+        (&rolled_points, &line.hit_dice)
+        && line.hit_points.is_empty()
+        && dice.range().1 != 8 * count + plus
+    {
+        line.doubts.push(StatDoubt::PointsByHitDice(dice.to_string()));
+    }
     line.hit_dice = line.hit_dice.or(rolled_points.map(|size| PrintedHitDice { size, asterisks: 0 }));
     let core = [line.armour_class.is_some(), line.hit_dice.is_some(), !line.hit_points.is_empty()];
     let others = [line.attacks.is_some(), line.morale.is_some(), line.save.is_some(), line.xp.is_some()];
@@ -62,6 +79,7 @@ pub fn stat_line(typed: &str) -> Result<StatLine, BadStatLine> {
         return Err(BadStatLine::NoStats(typed.to_owned()));
     }
     line.doubts.extend(fields.doubts.iter().cloned());
+    line.doubts.extend(miscounted_attacks(&fields, &line));
     line.doubts.extend(unsure_armour(&fields, &line, &words));
     if let Some(count) = counted
         .or(is_one.then_some(1))
@@ -119,6 +137,12 @@ fn without_scan_errors(text: &str) -> String {
         let is_value = ["HD ", "AC ", "#AT ", " F ", "+ ", "+"].iter().any(|label| before.ends_with(label))
             && !after.starts_with(|c: char| c.is_alphabetic() || c == '\'');
         match c {
+            // Typesetters' sources write a range as `5--7`.
+            '-' if before.ends_with(|c: char| c.is_ascii_digit())
+                && after.strip_prefix('-').is_some_and(|it| digits(it) > 0) =>
+            {
+                ' '
+            }
             '·' if before.ends_with(|c: char| c.is_ascii_digit()) && digits(after) > 0 => '-',
             'l' | 'I' if is_value || starts_dice(if c == 'l' { &['d', '-'] } else { &['d'] }) => '1',
             _ => c,

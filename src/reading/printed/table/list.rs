@@ -212,6 +212,14 @@ fn plain(lines: &[Line]) -> Draft {
     {
         draft.skipped.push(only.text.clone());
     }
+    // Over single words, a header of one word looks like any of them.
+    if start == 0
+        && bullets == 0
+        && lines.len() > 2
+        && lines.iter().all(|it| it.text.chars().all(char::is_alphabetic))
+    {
+        draft.doubts.push(TableDoubt::MayBeHeader(lines[0].text.clone()));
+    }
     draft
 }
 

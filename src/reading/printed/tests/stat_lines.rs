@@ -304,3 +304,34 @@ fn what_is_no_stat_line_or_is_past_a_limit_is_refused() {
     ];
     refuses(&cases, stat_line);
 }
+
+#[test]
+fn a_saved_row_and_a_bold_name_are_read() {
+    let cases = [
+        ("Eel,AC,6,MV,\"3, swims\",HD,2+1,2,NA,DM,1-4,ML,7,XP,", ("Eel", 13, 2)),
+        (
+            "**14** A dank hall. If it is night, a **mud eel** is here, asleep in its nest (HD 2 AC 7 1d6)",
+            ("mud eel", 12, 1),
+        ),
+    ];
+    for (typed, expected) in cases {
+        let line = stat_line(typed).unwrap();
+        let read =
+            (&*line.name.unwrap(), line.armour_class.unwrap().ascending, line.attacks.unwrap().each.len());
+        assert_eq!((read, line.count), (expected, None), "{typed}");
+    }
+}
+
+#[test]
+fn what_could_be_misread_is_owned_up_to() {
+    let cases = [
+        ("Cellar Ghoul: AC 6, HD 2, D 1d3", "as its name"),
+        ("Eel: AC 6, HD 5--7, D 1d3", "Hit dice are 5 to 7"),
+        ("Eel: HD 4 AC 6 HP 4d6", "and not as 4d6"),
+        ("Eel: HD 2 AC 5 #AT3 1d8/1d8", "number of attacks is unclear"),
+    ];
+    for (typed, words) in cases {
+        let doubts = stat_line(typed).unwrap().doubts;
+        assert!(doubts.iter().any(|it| it.to_string().contains(words)), "{typed}: {doubts:?}");
+    }
+}

@@ -14,7 +14,7 @@ use crate::rules::treasure::magic::Magic;
 
 /// The line of their sheet as it now stands.
 pub fn carried(play: &Play, id: CreatureId, item: &Item) -> Option<Item> {
-    play.creature(id).sheet()?.gear.items.iter().find(|it| it.key() == item.key()).cloned()
+    play.creature(id).sheet()?.gear.keyed(&item.key()).cloned()
 }
 
 /// Keeps the new state with one piece. The rest of its stack become a line of their own.
@@ -39,7 +39,7 @@ pub fn spend(
     let until_dawn = play.scene().until_dawn();
     // Another of its powers may have gone off meanwhile.
     let mut magic = carried(play, id, item)
-        .and_then(|it| it.kept_magic)
+        .and_then(|it| it.magic)
         .filter(|it| it.charges_left().is_some())
         .map_or(magic, |it| *it);
     magic.powers.iter_mut().filter(|it| it.name.matches(power.counter())).for_each(|it| it.spend(until_dawn));
@@ -73,9 +73,9 @@ pub fn trigger(
 ) -> Refusable<Vec<Fate>> {
     let (Some(id), rules, mut fates) = (cause.by, play.rules.clone(), Vec::new()) else { return Ok(vec![]) };
     for item in items {
-        let powers = item.magic(&rules).map(|it| it.powers).unwrap_or_default();
+        let powers = item.magic.as_ref().map(|it| it.powers.clone()).unwrap_or_default();
         for power in powers.iter().filter(|it| due(it) && (!targets.is_empty() || !it.needs_a_target())) {
-            let Some(mut magic) = carried(play, id, &item).unwrap_or(item.clone()).magic(&rules) else {
+            let Some(mut magic) = carried(play, id, &item).unwrap_or(item.clone()).magic.map(|it| *it) else {
                 continue;
             };
             magic.roll_contents(&rules, &mut play.cup.secret())?;
