@@ -1,8 +1,7 @@
 //! A scene: its clock, its fight, and where it is played. Its creatures and requests each name it.
 
 use super::wandering::WanderingRates;
-use crate::ids::ChannelId;
-use crate::ids::CreatureId;
+use crate::ids::{ChannelId, CreatureId};
 use crate::rules::combat::pursuit::Lure;
 use crate::rules::treasure::coins::COPPER_IN_GOLD;
 use crate::rules::treasure::haul::Haul;

@@ -11,7 +11,6 @@ use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::bot::Bot;
-use super::commands;
 use super::delivery::alarms;
 use super::error::StartError;
 use super::gateway::connection::Gateway;
@@ -26,7 +25,7 @@ use super::http::registration;
 use super::http::retry::back_off;
 use super::interaction::events;
 use super::interaction::incoming::DEFER_AFTER;
-use super::permissions;
+use super::{commands, permissions};
 use crate::dice::DiceSource;
 use crate::session::run::Games;
 use crate::store::{Folder, FolderError, Store};

@@ -6,12 +6,10 @@ use crate::campaign::tables::Hook;
 use crate::game::act::Act;
 use crate::game::powers::fate::{Fate, Pending};
 use crate::ids::{CreatureId, OfferKey, UserId};
-use crate::rules::creature::Creature;
-use crate::rules::creature::Status;
+use crate::rules::creature::{Creature, Status};
 use crate::rules::power::defence::Harm;
 use crate::text::Name;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub struct Notes {

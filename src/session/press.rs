@@ -1,11 +1,10 @@
 //! Buttons and forms. Each reaches the same action as its command.
 
-use super::map;
 use super::offers::{Lapsed, Terms};
 use super::record::Record;
 use super::reply::{Replied, Reply};
 use super::run::{Asker, Session};
-use super::{deadlines, files, listing, posts, privacy, undo, whispers};
+use super::{deadlines, files, listing, map, posts, privacy, undo, whispers};
 use crate::campaign::offer::Offer;
 use crate::game::admin::undo::rewind;
 use crate::game::play::Visit;

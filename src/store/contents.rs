@@ -6,8 +6,7 @@ use sqlx::SqliteConnection;
 
 use super::blocking::off_the_runtime_if;
 use super::error::StoreError;
-use super::upgrade::{RULEBOOK, rules_of};
-use super::upgrade::{VERSION, preset_in, upgrade};
+use super::upgrade::{RULEBOOK, VERSION, preset_in, rules_of, upgrade};
 use crate::campaign::fit::require_rulebook_fits;
 use crate::campaign::guild::Guild;
 use crate::campaign::state::SETUP;

@@ -12,8 +12,7 @@ use crate::rules::combat::pattern::{Pattern, arm, attack_routine};
 use crate::rules::power::step::When;
 use crate::rules::treasure::gear::Gear;
 use crate::rules::treasure::item::Item;
-use crate::text::Name;
-use crate::text::Text;
+use crate::text::{Name, Text};
 
 pub fn to_version_3(rules: &Rules, kind: &str, record: &mut Value) {
     match kind {

@@ -2,8 +2,7 @@
 
 use super::prelude::*;
 use crate::game::combat::bestiary::{self, Muster};
-use crate::game::combat::foe_powers;
-use crate::game::combat::{encounter as meeting, foes};
+use crate::game::combat::{encounter as meeting, foe_powers, foes};
 use crate::game::party::edit::{self, FoeStat};
 use crate::session::pasting;
 use crate::view::buttons::{Listing, Pasted};

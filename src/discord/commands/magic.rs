@@ -2,8 +2,7 @@
 
 use super::prelude::*;
 use crate::campaign::plea::Incantation;
-use crate::game::magic::book;
-use crate::game::magic::casting;
+use crate::game::magic::{book, casting};
 use crate::rules::book::kinds::SaveEffect;
 use crate::rules::magic::spellbook::StudyKind;
 use crate::view::buttons::Listing;

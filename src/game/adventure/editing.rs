@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::rooms::{self, GmRoom};
 use super::{check, library, traps};
-use crate::campaign::adventure::offer::AdventureOffer;
-use crate::campaign::adventure::offer::{Find, TrapAt};
+use crate::campaign::adventure::offer::{AdventureOffer, Find, TrapAt};
 use crate::campaign::adventure::state::Part;
 use crate::campaign::map::{Course, MapOffer};
 use crate::campaign::offer::Offer;

@@ -2,10 +2,9 @@
 
 use crate::campaign::adventure::state::Part;
 use crate::campaign::tables::KeptMonster;
-use crate::game::combat::bestiary;
 use crate::game::combat::encounter::{self, Encounter};
 use crate::game::combat::foes::{self, Arrived};
-use crate::game::combat::pasted;
+use crate::game::combat::{bestiary, pasted};
 use crate::game::names::creature_name;
 use crate::game::prelude::*;
 use crate::game::time::clock;

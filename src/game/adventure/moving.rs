@@ -2,22 +2,19 @@
 
 use super::tries::Try;
 use super::{monsters, rooms};
-use crate::campaign::adventure::offer::TrapAt;
-use crate::campaign::adventure::offer::{AdventureOffer, Route};
+use crate::campaign::adventure::offer::{AdventureOffer, Route, TrapAt};
 use crate::campaign::adventure::state::Part;
 use crate::campaign::by_post::Wanted;
 use crate::campaign::map::MapOffer;
 use crate::campaign::offer::Offer;
 use crate::game::by_post::pace;
 use crate::game::exploration::delve::{self, Delved};
-use crate::game::play::Asked;
-use crate::game::play::Question;
+use crate::game::play::{Asked, Question};
 use crate::game::powers::fate::Fate;
 use crate::game::prelude::*;
 use crate::game::time::clock::{self, Danger, Event};
 use crate::game::time::mornings;
-use crate::game::treasure::ground;
-use crate::game::treasure::stashes;
+use crate::game::treasure::{ground, stashes};
 use crate::reading::adventure::model::Direction;
 use crate::rules::span::Span;
 use crate::secret::Secret;

@@ -23,8 +23,7 @@ use crate::rules::creature::Who;
 use crate::rules::power::step::{Means, Power, When};
 use crate::rules::treasure::gear::Stance;
 use crate::rules::treasure::item::Item;
-use crate::text::is_same_noun;
-use crate::text::{fold, list};
+use crate::text::{fold, is_same_noun, list};
 
 const KEPT_CRITICALS: i64 = 200;
 

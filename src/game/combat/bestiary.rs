@@ -13,8 +13,7 @@ use crate::rules::book::settings::ArmourStyle;
 use crate::rules::combat::pattern::{Pattern, read_hit_dice};
 use crate::rules::power::step::When;
 use crate::secret::Secret;
-use crate::text::is_same_noun;
-use crate::text::{by_prefix, fold};
+use crate::text::{by_prefix, fold, is_same_noun};
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {

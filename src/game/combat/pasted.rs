@@ -1,15 +1,15 @@
 //! Foes from a pasted stat line, and putting its reading right.
 
 use super::bestiary::{keep, muster, pattern, singular};
-use crate::campaign::offer::Meeting;
-use crate::campaign::offer::Offer;
+use crate::campaign::offer::{Meeting, Offer};
 use crate::campaign::tables::KeptMonster;
 use crate::dice::Formula;
 use crate::game::combat::foes::{Arrived, arrived};
 use crate::game::prelude::*;
 use crate::markdown::clip;
-use crate::reading::printed::{self, Save, SaveClass, Size, StatLine, without_commas};
-use crate::reading::printed::{AttackDoubt, StatDoubt};
+use crate::reading::printed::{
+    self, AttackDoubt, Save, SaveClass, Size, StatDoubt, StatLine, without_commas,
+};
 use crate::refusal::Mistake;
 use crate::rules::book::hit_dice::HitDice;
 use crate::rules::book::monsters::Monster;

@@ -3,8 +3,7 @@
 use crate::campaign::offer::Wanderers;
 use crate::campaign::tables::{Hook, TableRow};
 use crate::dice::Thrown;
-use crate::game::combat::bestiary;
-use crate::game::combat::pasted;
+use crate::game::combat::{bestiary, pasted};
 use crate::game::exploration::tables::{self, DEEPEST};
 use crate::game::powers::fate::Fate;
 use crate::game::powers::resolve::resolve;

@@ -3,8 +3,7 @@
 use crate::campaign::offer::Wanderers;
 use crate::campaign::tables::{Hook, KeptMonster};
 use crate::dice::Formula;
-use crate::game::combat::bestiary;
-use crate::game::combat::pasted;
+use crate::game::combat::{bestiary, pasted};
 use crate::game::exploration::rolling::{EntryRolled, TableRolled};
 use crate::game::exploration::{rolling, tables};
 use crate::game::prelude::*;

@@ -3,8 +3,7 @@
 use crate::game::prelude::*;
 use crate::rules::book::items::Form;
 use crate::rules::combat::approach::Approach;
-use crate::rules::power::held::Held;
-use crate::rules::power::held::find_power;
+use crate::rules::power::held::{Held, find_power};
 use crate::rules::power::step::{Aim, Means, Step};
 use crate::rules::treasure::item::Item;
 use crate::rules::treasure::magic::Magic;

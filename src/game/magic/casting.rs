@@ -2,8 +2,7 @@
 
 use crate::campaign::plea::{Incantation, Plea};
 use crate::game::effects::{Lifted, break_cover};
-use crate::game::magic::outcome::Outcome;
-use crate::game::magic::outcome::Plan;
+use crate::game::magic::outcome::{Outcome, Plan};
 use crate::game::powers::source::Source;
 use crate::game::powers::uses::spend;
 use crate::game::prelude::*;

@@ -1,8 +1,7 @@
 //! A player proposes where to go, and the GM takes the party there with one tap.
 
 use super::routes::{self, WayOn};
-use crate::campaign::adventure::offer::Route;
-use crate::campaign::adventure::offer::TrapAt;
+use crate::campaign::adventure::offer::{Route, TrapAt};
 use crate::campaign::adventure::state::Part;
 use crate::campaign::map::{Course, MapOffer};
 use crate::campaign::offer::Offer;

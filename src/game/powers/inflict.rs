@@ -1,7 +1,6 @@
 //! Putting an effect on a creature.
 
-use super::source::POTION;
-use super::source::Source;
+use super::source::{POTION, Source};
 use crate::game::prelude::*;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::spells::AtLevel;

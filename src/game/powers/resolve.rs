@@ -2,13 +2,11 @@
 
 use super::choosing::choose;
 use super::fate::{Fate, Pending};
-use super::gear_harm;
 use super::inflict::{effect_of, inflict};
 use super::offering::offer_to_settle;
-use super::questions;
-use super::rivals;
 use super::source::Source;
 use super::uses::spend;
+use super::{gear_harm, questions, rivals};
 use crate::campaign::tables::Hook;
 use crate::game::prelude::*;
 use crate::rules::amount::parse_amount;

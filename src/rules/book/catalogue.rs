@@ -1,8 +1,7 @@
 //! A section of a rule-set file: entries that are found by name.
 
 use crate::refusal::{Mistake, Refusable};
-use crate::text::is_same_noun;
-use crate::text::{Name, fold, list, quote};
+use crate::text::{Name, fold, is_same_noun, list, quote};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;

@@ -20,9 +20,7 @@ use crate::rules::power::held::Held;
 use crate::rules::power::step::Means;
 use crate::rules::treasure::gear::Stance;
 use crate::rules::treasure::item::Item;
-use crate::text::is_same_noun;
-use crate::text::number;
-use crate::text::{Name, fold, keywords};
+use crate::text::{Name, fold, is_same_noun, keywords, number};
 
 keywords! {
  pub enum Range { Short = 1, Medium = 0, Long = -1 }

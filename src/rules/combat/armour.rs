@@ -3,8 +3,7 @@
 use crate::limits;
 use crate::refusal::Refusable;
 use crate::rules::book::conditions::Traits;
-use crate::rules::book::figures::UNSKILLED;
-use crate::rules::book::figures::Within;
+use crate::rules::book::figures::{UNSKILLED, Within};
 use crate::rules::book::kinds::Ability;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::{ArmourStyle, TwoWeapons};

@@ -1,13 +1,10 @@
 //! What a foe has and a character lacks.
 
-use crate::rules::book::conditions::Traits;
-use crate::rules::book::conditions::is_usual;
+use crate::rules::book::conditions::{Traits, is_usual};
 use crate::rules::book::hit_dice::HitDice;
 use crate::rules::power::held::{Held, Powers};
 use crate::rules::power::step::{Power, When};
-use crate::text::Text;
-use crate::text::fold;
-use crate::text::is_same_noun;
+use crate::text::{Text, fold, is_same_noun};
 
 use serde::{Deserialize, Serialize};
 

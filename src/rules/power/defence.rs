@@ -4,8 +4,7 @@ use crate::rules::book::rules::Rules;
 use crate::rules::creature::Creature;
 use crate::rules::cup::{DiceCount, Modifiers};
 use crate::rules::effects::Effect;
-use crate::text::is_same_noun;
-use crate::text::{Name, fold};
+use crate::text::{Name, fold, is_same_noun};
 
 /// To the save of someone who resists a kind of harm, and against that of someone who is weak to it.
 const RESISTING: i64 = 2;

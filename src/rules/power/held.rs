@@ -15,8 +15,7 @@ use crate::refusal::{Mistake, Refusable, Refusal, ensure};
 use crate::rules::book::conditions::Traits;
 use crate::rules::book::rules::Rules;
 use crate::rules::span::Span;
-use crate::text::{Name, quote};
-use crate::text::{by_prefix, fold};
+use crate::text::{Name, by_prefix, fold, quote};
 
 #[derive(Debug, thiserror::Error)]
 enum Refused {

@@ -1,8 +1,7 @@
 //! Reading steps from their notation.
 
 use super::split::{self, after, before, bracketed, names, once, unreadable};
-use super::step::{Amount, Infliction, Lasts, Step, Test};
-use super::step::{Arms, GearHarm};
+use super::step::{Amount, Arms, GearHarm, Infliction, Lasts, Step, Test};
 use crate::limits::{self, Limit};
 use crate::refusal::Refusable;
 use crate::rules::amount::parse_amount;

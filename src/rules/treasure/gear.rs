@@ -6,8 +6,7 @@ use crate::rules::power::step::When;
 use crate::rules::treasure::coins::COPPER_IN_GOLD;
 use crate::rules::treasure::goods;
 use crate::rules::treasure::magic::Magic;
-use crate::text::is_same_noun;
-use crate::text::plain_letters;
+use crate::text::{is_same_noun, plain_letters};
 use serde::{Deserialize, Serialize};
 
 use super::item::Item;

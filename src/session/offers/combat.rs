@@ -2,13 +2,10 @@
 
 use super::here::Here;
 use super::terms::{Terms, figure, in_play};
-use crate::campaign::offer::PursuitOrder;
-use crate::campaign::offer::{Meeting, Wanderers};
+use crate::campaign::offer::{Meeting, PursuitOrder, Wanderers};
 use crate::campaign::tables::KeptMonster;
 use crate::game::adventure::monsters;
-use crate::game::combat::pasted;
-use crate::game::combat::pursuit;
-use crate::game::combat::{attacks, encounter, foes};
+use crate::game::combat::{attacks, encounter, foes, pasted, pursuit};
 use crate::ids::CreatureId;
 use crate::limits;
 use crate::post::{Field, Form};

@@ -1,18 +1,15 @@
 //! Buttons for making characters, advancing them, and joining scenes.
 
 use super::here::Here;
-use super::terms::Action;
-use super::terms::{Owner, Terms, figure};
+use super::terms::{Action, Owner, Terms, figure};
 use crate::game::party::{advancement, characters, scenes};
-use crate::ids::ChannelId;
-use crate::ids::{CreatureId, SceneId, UserId};
+use crate::ids::{ChannelId, CreatureId, SceneId, UserId};
 use crate::limits;
 use crate::rules::book::settings::HitPoints;
 use crate::rules::party::hit_points::Method;
 use crate::rules::party::sheet::Scores;
 use crate::session::reply::Manner;
-use crate::text::Name;
-use crate::text::list;
+use crate::text::{Name, list};
 use crate::view::working::capitalised;
 
 pub fn roll_hp(here: Here, who: CreatureId, rolled_level: i64, method: Option<Method>) -> Terms {

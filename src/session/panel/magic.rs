@@ -2,8 +2,7 @@
 
 use crate::campaign::plea::Incantation;
 use crate::game::act::Act;
-use crate::game::magic::book;
-use crate::game::magic::casting;
+use crate::game::magic::{book, casting};
 use crate::game::pick::PARTY;
 use crate::game::play::Play;
 use crate::ids::CreatureId;

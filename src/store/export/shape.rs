@@ -13,8 +13,7 @@ use crate::refusal::Mistake;
 use crate::rules::book::rules::Rules;
 use crate::rules::book::settings::Preset;
 use crate::rules::creature::Creature;
-use crate::store::upgrade::upgrade;
-use crate::store::upgrade::{VERSION, rules_of};
+use crate::store::upgrade::{VERSION, rules_of, upgrade};
 
 /// A sheet's fields that the file shows beside the name.
 const HOISTED: [&str; 3] = ["class", "level", "sanity"];

@@ -2,8 +2,7 @@
 
 use crate::game::adventure::contents::Opened;
 use crate::game::adventure::doors::{Spiked, Told};
-use crate::game::adventure::monsters::GivenFigures;
-use crate::game::adventure::monsters::LeftBe;
+use crate::game::adventure::monsters::{GivenFigures, LeftBe};
 use crate::game::adventure::moving::{Moved, Went};
 use crate::game::adventure::traps::{Faced, Sprung};
 use crate::game::adventure::tries::{Discovery, Settled};

@@ -1,7 +1,6 @@
 //! Attacks.
 
-use crate::game::combat::attacks::Swing;
-use crate::game::combat::attacks::{Exchange, Moved};
+use crate::game::combat::attacks::{Exchange, Moved, Swing};
 use crate::game::powers::fate::Fate;
 use crate::markdown::escape;
 use crate::rules::book::settings::ArmourStyle;

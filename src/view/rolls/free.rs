@@ -3,8 +3,7 @@
 use crate::campaign::by_post::{Trial, WORKING};
 use crate::campaign::rolls::SecretRoll;
 use crate::game::by_post::answers::Answered;
-use crate::game::rolls::free::RevealWarning;
-use crate::game::rolls::free::{OpenRoll, Revealed, RolledInSecret, Screen};
+use crate::game::rolls::free::{OpenRoll, RevealWarning, Revealed, RolledInSecret, Screen};
 use crate::game::rolls::macros::{MacroChanged, MacroList};
 use crate::markdown::{clip, escape};
 use crate::rules::magic::sanity::Horror;
