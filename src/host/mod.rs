@@ -9,6 +9,7 @@ mod serve;
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
@@ -51,6 +52,9 @@ enum Command {
     PdfText,
 }
 
+/// A burst of commands starts dozens of spare threads, and each holds megabytes of the allocator's until it ends.
+const SPARE_THREAD_LIFE: Duration = Duration::from_millis(5);
+
 /// Runs the program, with the process's arguments and environment.
 pub fn run() -> ExitCode {
     let command = Arguments::parse().command;
@@ -59,7 +63,11 @@ pub fn run() -> ExitCode {
             return Ok(pdf::serve()?);
         }
         let config = Config::load()?;
-        tokio::runtime::Runtime::new()?.block_on(dispatch(command, config))
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .thread_keep_alive(SPARE_THREAD_LIFE)
+            .enable_all()
+            .build()?;
+        runtime.block_on(dispatch(command, config))
     };
     match run() {
         Ok(()) => ExitCode::SUCCESS,

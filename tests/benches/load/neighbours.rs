@@ -58,7 +58,7 @@ pub async fn neighbours() {
     println!("The heaviest commands, while another server rolls");
 
     link_tables(&rig, 1).await;
-    measure(&rig, 1, "30 days with 121 tables a morning", rig.command("/travel clear days:30"), "miles")
+    measure(&rig, 1, "25 days with 121 tables a morning", rig.command("/travel clear days:25"), "miles")
         .await;
     for copy in 0..90 {
         rig.run(&seat(GM, 1), &format!("/table add name:Copy{copy} text:1 [[Tb]]\\n2 [[Tb]]")).await;
