@@ -26,8 +26,12 @@ pub fn binding(creature: &Creature) -> impl Iterator<Item = &String> {
     creature.effects.0.iter().filter(|it| it.name.key() == CURSED).filter_map(|it| it.item.as_ref())
 }
 
+fn is_bound_to(creature: &Creature, item: &Item) -> bool {
+    binding(creature).any(|key| *key == item.key())
+}
+
 fn take_hold(play: &mut Play, id: CreatureId, item: &Item) -> Refusable<Vec<Fate>> {
-    let is_new = binding(play.creature(id)).all(|key| *key != item.key());
+    let is_new = !is_bound_to(play.creature(id), item);
     let Some(magic) = item.magic.as_ref().filter(|it| it.is_cursed && is_new) else { return Ok(vec![]) };
     let told = |words: String| match item.is_strange() {
         true => vec![Fate::unseen(&item.name, words)],
@@ -79,7 +83,7 @@ pub fn in_a_fight(
 ) -> Refusable<Vec<Fate>> {
     let (striker, mut fates) = (play.creature(attacker), Vec::new());
     let gear = striker.sheet().map(|it| &it.gear);
-    let held = gear.and_then(|it| it.main()).filter(|it| binding(striker).any(|key| *key == it.key()));
+    let held = gear.and_then(|it| it.main()).filter(|it| is_bound_to(striker, it));
     let weapon = strike.main.item.as_ref();
     let is_a_flask = weapon.is_none() && strike.power.is_some();
     if let Some(cursed) = held.filter(|it| weapon != Some(&it.key()) && !is_a_flask) {
@@ -87,7 +91,7 @@ pub fn in_a_fight(
     }
     if let Some(item) = weapon.and_then(|key| gear?.keyed(key)).filter(|it| it.is_cursed()).cloned() {
         fates = take_hold(play, attacker, &item)?;
-        if binding(play.creature(attacker)).any(|key| *key == item.key())
+        if is_bound_to(play.creature(attacker), &item)
             && !play.creature(attacker).character()?.gear.is_in_use(&item)
         {
             play.apply(attacker, |it, rules, _| it.character_mut()?.gear.wield(&item, None, rules))?;

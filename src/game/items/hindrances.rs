@@ -62,9 +62,13 @@ fn require_a_drinker(play: &Play, targets: &[CreatureId], item: &Item, magic: &M
     }
 }
 
+fn spell_list<'a>(play: &'a Play, id: CreatureId) -> Option<&'a Name> {
+    play.rules.class(play.creature(id).sheet()?).spell_list.as_ref()
+}
+
 /// Whether the spell is on their own list.
 fn can_cast(play: &Play, id: CreatureId, spell: &Name) -> bool {
-    let own_list = play.creature(id).sheet().and_then(|it| play.rules.class(it).spell_list.as_ref());
+    let own_list = spell_list(play, id);
     own_list.is_some() && play.rules.book.spells.on_list(own_list).any(|(it, _)| it.matches(spell))
 }
 
@@ -90,7 +94,7 @@ pub fn roll_to_read(play: &mut Play, id: CreatureId, spell: &Name) -> Refusable<
 /// Why this user gets nothing from this power.
 pub fn hindrance(play: &Play, id: CreatureId, magic: &Magic, power: &Held) -> Option<String> {
     let (user, rules) = (play.creature(id), &play.rules);
-    let own_list = user.sheet().and_then(|it| rules.class(it).spell_list.as_ref());
+    let own_list = spell_list(play, id);
     let is_a_user = |kind: &Name| is_a(user, kind, rules) || own_list.is_some_and(|it| it.matches(kind));
     let casts = |spell: &Name| can_cast(play, id, spell) || reads_by_skill(play, id, spell);
     let is_read = magic.form == Form::Scroll;

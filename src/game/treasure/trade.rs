@@ -107,12 +107,7 @@ fn order(play: &mut Play, list: &str, notes: &mut Goods) -> Refusable<Vec<(Item,
         let item = Item::new(&thing.name, 1, thing.bonus.unwrap_or(0), rules)?;
         let price = listed(&item, &thing.name, rules);
         let usual = price.and_then(|(_, price)| price.count).map_or(1, |lot| lot.0);
-        // `2 weeks of rations` counts lots, and `2 days of rations` pieces.
-        let each = if thing.name.contains(" of ") && !thing.name.to_lowercase().starts_with("day") {
-            usual
-        } else {
-            1
-        };
+        let each = if thing.counts_lots() { usual } else { 1 };
         let typed = thing.count.as_ref().map(|count| notes.roll(count, &mut hand)).transpose()?;
         let count = limits::COUNT.check(typed.map_or(usual, |count| count * each))?;
         let cost = match (&thing.worth, price) {

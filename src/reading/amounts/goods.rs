@@ -109,3 +109,10 @@ pub fn in_copper(goods: &[Good]) -> i64 {
     };
     goods.iter().map(worth).sum()
 }
+
+impl Thing {
+    /// `2 weeks of rations` counts lots, and `2 days of rations` pieces.
+    pub fn counts_lots(&self) -> bool {
+        self.name.contains(" of ") && !self.name.to_lowercase().starts_with("day")
+    }
+}

@@ -7,18 +7,22 @@ use crate::text::number;
 
 const DAMAGE: &str = "damage dmg hp";
 
-/// `3d6 fire`, or the `40` of `40 damage`.
+/// The `40` of `40 damage`.
+fn flat_damage_at(said: &Words, at: usize) -> Option<i64> {
+    number(said.0[at]).filter(|_| said.0.get(at + 1).is_some_and(|it| is_among(it, "damage dmg")))
+}
+
+/// `3d6 fire`, or else a flat amount.
 fn damage_in(said: &Words) -> Option<String> {
-    let flat = said.0.windows(2).find_map(|it| number(it[0]).filter(|_| is_among(it[1], "damage dmg")));
+    let flat = (0..said.0.len()).find_map(|at| flat_damage_at(said, at));
     said.damage().filter(|_| said.has(DAMAGE)).or(flat.map(|it| format!("{it}{}", said.kind_of_harm())))
 }
 
 /// How many amounts of damage it gives.
 fn amounts_in(said: &Words) -> usize {
     let is_one = |at: &usize| {
-        let is_flat =
-            number(said.0[*at]).is_some() && said.0.get(at + 1).is_some_and(|it| is_among(it, "damage dmg"));
-        is_flat || said.duration_at(*at).is_none() && Words(vec![said.0[*at]]).damage().is_some()
+        flat_damage_at(said, *at).is_some()
+            || said.duration_at(*at).is_none() && Words(vec![said.0[*at]]).damage().is_some()
     };
     (0..said.0.len()).filter(is_one).count()
 }
